@@ -1,0 +1,1 @@
+"""Domains: one folder each, behind the interface in `base`."""

@@ -1,0 +1,109 @@
+"""The interface that a domain implements, and registers under `stillroom.backends`."""
+
+import ast
+import inspect
+import tomllib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel
+
+from ..runtime.sandbox.program import Program
+from ..runtime.sandbox.worker import Failure
+from ..wiki.schema import Requirements
+from .domain import Domain
+from .pysource.script import Script
+
+if TYPE_CHECKING:
+    from .engine import Engine
+
+# The documents that skills are tried on: nothing, one test subject, or a user's work in progress.
+Stage = Literal["empty", "subject", "populated"]
+
+
+class Item(BaseModel):
+    """One thing in a document. `label` is a countable noun, such as "area light"."""
+
+    label: str
+    digest: str
+    countable: bool = True  # false for settings, which are changed and never added
+    content: bool = False  # the user's own work, as opposed to the set-up around it
+    inner: bool = False  # part of another item, so not worth naming by itself
+
+
+class Observation(BaseModel):
+    """A document as a worker saw it."""
+
+    items: dict[str, Item]
+    visible: bool  # it holds something that a render would show
+    flaws: list[str] = []  # reasons why it cannot be relied on
+    notes: list[str] = []
+    details: dict[str, object] = {}  # for the domain's own use
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One application of a skill to a stage."""
+
+    stage: Stage
+    failure: Failure | None = None
+    seen: Observation | None = None
+    document: bytes = b""
+
+
+@dataclass(frozen=True)
+class Photographs:
+    """`problem` is set if the render does not show the skill's effect."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    problem: str | None = None
+
+
+class Backend(ABC):
+    """A domain. `domain.toml` and `guidance.md` lie beside the module of its subclass."""
+
+    @cached_property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).resolve().parent
+
+    @cached_property
+    def domain(self) -> Domain:
+        return Domain.model_validate(
+            tomllib.loads((self.folder / "domain.toml").read_text("utf-8"))
+        )
+
+    @cached_property
+    def guidance(self) -> str:
+        return (self.folder / "guidance.md").read_text("utf-8")
+
+    @abstractmethod
+    def program(self) -> Program:
+        """How to start a worker. Raises `UnavailableError` if the application is missing."""
+
+    @abstractmethod
+    def photograph(self, engine: "Engine", attempt: Attempt, *, preview: bool) -> Photographs:
+        """Check that a render shows the attempt's effect and, with `preview`, make its pictures."""
+
+    def requirements(self, tree: ast.Module) -> Requirements:
+        """What the code needs beyond the packages that it imports."""
+        return Requirements()
+
+    def explain(self, failure: Failure, needs: Requirements) -> str | None:
+        """The cause of a failure, where the application's own message hides it."""
+        return None
+
+    def strip(self, script: Script) -> None:
+        """For `extract`: take wipes, saves and renders out of a script."""
+        return
+
+    def adapt(self, script: Script) -> None:
+        """For `extract`: fit a newly wrapped `apply` to a document that is not its own."""
+        return
+
+    def mend(self, script: Script, attempt: Attempt) -> None:
+        """For `extract`: make one repair that the attempt calls for, if one is known."""
+        return

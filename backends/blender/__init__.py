@@ -1,0 +1,1 @@
+"""Blender, on the `bpy` wheel or the user's own `blender`."""

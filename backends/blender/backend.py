@@ -1,0 +1,56 @@
+"""The Blender domain."""
+
+import ast
+import re
+from functools import cached_property
+
+from ...runtime.sandbox.program import Program
+from ...runtime.sandbox.worker import Failure
+from ...wiki.schema import Requirements
+from ..base import Attempt, Backend, Photographs
+from ..effects import listing
+from ..engine import Engine
+from ..pysource.migrations import Rule, load_rules, migrate
+from ..pysource.script import Script
+from . import binding, housekeeping, sockets
+from .locate import find_blender
+from .photograph import photograph
+
+
+class Blender(Backend):
+    def program(self) -> Program:
+        return find_blender()
+
+    def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
+        return photograph(engine, attempt, preview=preview)
+
+    def requirements(self, tree: ast.Module) -> Requirements:
+        enabling = r"(?:addon_enable|addon_utils\.enable|enable_addon)\((?:\w+=)?'([\w.]+)'"
+        return Requirements(addons=sorted(set(re.findall(enabling, ast.unparse(tree)))))
+
+    def explain(self, failure: Failure, needs: Requirements) -> str | None:
+        if operator := re.search(r'operator "([\w.]+)" error, could not be found', failure.message):
+            named = f" ({listing(needs.addons)})" if needs.addons else ""
+            return f"It needs an add-on that is not installed{named}: there is no {operator[1]}."
+        if module := re.search(r"No module named '([\w.]+)'", failure.message):
+            return f"It needs {module[1]}, which Blender's Python does not have."
+        if re.search(r"Cannot read|No such file|FileNotFoundError|Cannot open", failure.message):
+            return "It needs a file that its source does not include."
+        if re.search(r'bpy_prop_collection\[key\]: key ".*" not found', failure.message):
+            return "It looks up by name something that it did not make, perhaps from its author's file."
+        return None
+
+    def strip(self, script: Script) -> None:
+        housekeeping.strip(script)
+
+    def adapt(self, script: Script) -> None:
+        sockets.name_numbered_inputs(script)
+        binding.use_own_things(script)
+
+    def mend(self, script: Script, attempt: Attempt) -> None:
+        if not (attempt.failure and migrate(script, attempt.failure, self._rules)):
+            binding.bind(script, attempt)
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return load_rules(self.folder / "migrations.toml")

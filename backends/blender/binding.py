@@ -1,0 +1,148 @@
+"""Tie a script that expects Blender's startup file to whatever scene it is given."""
+
+import ast
+import re
+from pathlib import Path
+
+from ..base import Attempt
+from ..pysource.entry import (
+    add_epilogue,
+    add_helper,
+    add_parameters,
+    add_prologue,
+    parameter_names,
+)
+from ..pysource.migrations import find_all
+from ..pysource.scopes import Scopes, unused_name
+from ..pysource.script import Edit, Script, called
+
+_OWNED = (
+    "objects",
+    "meshes",
+    "materials",
+    "collections",
+    "curves",
+    "metaballs",
+    "lights",
+    "cameras",
+)
+_STARTUP = {"Camera": "_scene_camera", "Light": "_scene_light", "Lamp": "_scene_light"}
+_LOOKUP = re.compile(r"_made_here\(bpy\.data\.(?P<kind>\w+), '(?P<name>[^']+)', \w+\)")
+_SELECTION = re.compile(r"context\.(object|active_object|selected_objects)\b|objects\.active\b")
+_OBJECT_NAMES = {"o", "ob", "obj", "object", "cube", "target", "subject"}
+_MESH_NAMES = {"me", "mesh"}
+
+
+def use_own_things(script: Script) -> None:
+    """Look-ups by name or index must find what the script made, not the user's namesake."""
+    existing = unused_name("existing", Scopes(script).names())
+    worlds = [*find_all(script, 'X.worlds["World"]'), *find_all(script, "X.worlds[0]")]
+    if script.replace((node, "bpy.context.scene.world") for node, _ in worlds):
+        script.note("Used the scene's world, whatever its name.")
+    edits: list[Edit] = []
+    kinds = set()
+    for kind in _OWNED:
+        for node, found in find_all(script, f"X.{kind}[K]"):
+            shared = re.fullmatch(r"(bpy\.)?data|D|(.*\.)?scene", ast.unparse(found["X"]))
+            if shared and isinstance(node, ast.Subscript) and _is_key(found["K"], node):
+                kinds.add(kind)
+                key = script.source(found["K"])
+                edits.append((node, f"_made_here(bpy.data.{kind}, {key}, {existing})"))
+    if script.replace(edits):
+        blocks = "".join(f"*bpy.data.{kind}, " for kind in sorted(kinds)).rstrip()
+        _copy_snippet(script, "_made_here")
+        add_prologue(script, f"{existing} = {{block.session_uid for block in ({blocks})}}")
+        script.note("Made look-ups by name find the script's own objects first.")
+
+
+def bind(script: Script, attempt: Attempt) -> None:
+    """Supply what the attempt shows that the script took for granted."""
+    message = attempt.failure.message if attempt.failure else ""
+    if missing := re.search(r'key "([^"]+)" not found', message):
+        _bind_lookup(script, missing[1])
+    elif undefined := re.search(r"NameError: name '(\w+)' is not defined", message):
+        _bind_name(script, undefined[1])
+    elif attempt.seen and attempt.seen.details["unassigned"] and attempt.stage == "subject":
+        _assign_material(script)
+    elif _wants_selection(script, attempt):
+        _subject(script, "the active object")
+
+
+def _is_key(key: ast.expr, lookup: ast.Subscript) -> bool:
+    return isinstance(lookup.ctx, ast.Load) and not isinstance(key, ast.Slice | ast.Tuple)
+
+
+def _wants_selection(script: Script, attempt: Attempt) -> bool:
+    if attempt.failure:
+        blind = re.search(r"'NoneType' object|poll\(\)|index out of range", attempt.failure.message)
+        used = _SELECTION.search(script.text) or "poll()" in attempt.failure.message
+        return bool(blind and used) and not _builds_before(script, attempt.failure.lines)
+    return "selected_objects" in script.text and not _builds_before(script, [10**9])
+
+
+def _builds_before(script: Script, lines: list[int]) -> bool:
+    adds = [call for call in script.nodes(ast.Call) if re.search(r"ops\..*_add$", called(call))]
+    makes = [call for call in adds if not re.search("modifier|constraint|slot", called(call))]
+    return any(call.lineno < max(lines, default=0) for call in makes)
+
+
+def _bind_lookup(script: Script, name: str) -> None:
+    def lookups() -> list[tuple[ast.Call, str]]:
+        found = [(call, _LOOKUP.fullmatch(ast.unparse(call))) for call in script.nodes(ast.Call)]
+        return [(call, m["kind"]) for call, m in found if m and m["name"] == name]
+
+    kinds = {kind for _, kind in lookups()}
+    if name in _STARTUP and kinds:
+        _copy_snippet(script, _STARTUP[name])
+        thing = f"{_STARTUP[name]}(bpy.context.scene)"
+        script.note(f"Used the scene's own {name.lower()} for the startup file's \"{name}\".")
+    elif kinds and kinds <= {"objects", "meshes"} and "target" not in parameter_names(script):
+        thing = _subject(script, f'the object "{name}"')
+    else:
+        return
+    script.replace(
+        (call, thing if kind == "objects" else f"{thing}.data") for call, kind in lookups()
+    )
+
+
+def _bind_name(script: Script, name: str) -> None:
+    if name in _OBJECT_NAMES | _MESH_NAMES:
+        subject = _subject(script, f"`{name}`, which the source does not define")
+        line = next(n for n in script.nodes(ast.Assign) if called(n.value) == "_target_object")
+        meaning = f"{subject}.data" if name in _MESH_NAMES else subject
+        if name != subject:
+            script.replace([(line, f"{script.source(line)}\n{name} = {meaning}")])
+
+
+def _assign_material(script: Script) -> None:
+    scopes = Scopes(script)
+    made = [
+        name
+        for name, binders in scopes.bound(script.tree.body[-1]).items()
+        if isinstance(line := script.parent(binders[0]), ast.Assign)
+        and isinstance(line.value, ast.Call)
+        and "materials.new" in ast.unparse(scopes.function(line.value) or line.value)
+    ]
+    if len(made) == 1 and ".active_material = " not in script.text:
+        subject = _subject(script, "the material, which the source assigns to nothing")
+        add_epilogue(script, f"{subject}.active_material = {made[0]}")
+
+
+def _subject(script: Script, standing_for: str) -> str:
+    """The variable that holds the object named by `target`, which is added if need be."""
+    for node in script.nodes(ast.Assign):
+        if called(node.value) == "_target_object":
+            return ast.unparse(node.targets[0])
+    scopes = Scopes(script)
+    name = unused_name("subject", scopes.names() - scopes.undefined())
+    _copy_snippet(script, "_target_object")
+    add_parameters(script, {"target": ("str", '""')})
+    add_prologue(script, f"{name} = _target_object(scene, target)")
+    script.note(f"Added `target` for {standing_for}.")
+    return name
+
+
+def _copy_snippet(script: Script, name: str) -> None:
+    snippets = Script(Path(__file__).with_name("snippets.py").read_text("utf-8"))
+    (function,) = (node for node in snippets.nodes(ast.FunctionDef) if node.name == name)
+    add_helper(script, snippets.source(function))

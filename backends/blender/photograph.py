@@ -1,0 +1,137 @@
+"""Decide whether a render shows what a skill did, and make the preview.
+
+Small, noisy renders do the deciding. Each is compared with a control: the same view with the
+skill's objects hidden or, where it worked on the test subject, the subject as it was.
+"""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+from ...render.pictures import changed_share, contrast, strip
+from ...runtime.errors import UnavailableError
+from ...wiki.skill import FRAMES, PREVIEW
+from ..base import Attempt, Photographs
+from ..engine import DOCUMENT, Engine
+
+_PROOF = {"size": 80, "samples": 4, "finished": False}
+_PREVIEW = {"size": 512, "samples": 12, "finished": True}
+_STRIP = {"size": 192, "samples": 8, "finished": True}
+_FRAME_PLACES = (0.0, 0.22, 0.47, 0.72)  # uneven, or a symmetric loop would seem to stand still
+_SHOWN = 0.002  # share of pixels that differ from the control
+_BLANK = 2.0  # contrast below which there is nothing to see
+_CLEAR = 7.0  # contrast below which better light is worth trying
+_PATIENCE = 5
+
+
+class _RenderError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _View:
+    """The best frame under one choice of camera and light."""
+
+    look: dict[str, Any]
+    frame: int | None
+    picture: bytes
+    shown: bool
+    moves: bool
+
+
+def photograph(engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
+    frames = _frames(attempt)
+    try:
+        views = _try_views(engine, attempt, frames)
+        best = max(views, key=lambda view: (view.shown, contrast(view.picture)))
+        if not best.shown:
+            return Photographs({PREVIEW: views[0].picture}, problem="the render does not show it.")
+        files = _pictures(engine, attempt, best, frames) if preview else {}
+    except _RenderError as error:
+        return Photographs(problem=f"it cannot be rendered: {error}")
+    return Photographs(files, _notes(views[0].look, best.look))
+
+
+def _frames(attempt: Attempt) -> list[int | None]:
+    span = cast("list[int]", attempt.seen.details["frames"] if attempt.seen else [])
+    if not span:
+        return [None]
+    return list(dict.fromkeys(round(span[0] + (span[1] - span[0]) * at) for at in _FRAME_PLACES))
+
+
+def _try_views(engine: Engine, attempt: Attempt, frames: list[int | None]) -> list[_View]:
+    """The skill's own camera and light first; ours only in place of one that shows too little."""
+    views: list[_View] = []
+    for camera, light in ((True, True), (True, False), (False, True), (False, False)):
+        if views and (camera > views[0].look["own_camera"] or light > views[0].look["own_light"]):
+            continue
+        look = {"own_camera": camera, "own_light": light}
+        if not any(look.items() <= view.look.items() for view in views):
+            views.append(_view(engine, attempt, look, frames))
+            if views[-1].shown and contrast(views[-1].picture) >= _CLEAR:
+                break
+    return views
+
+
+def _view(
+    engine: Engine, attempt: Attempt, look: dict[str, Any], frames: list[int | None]
+) -> _View:
+    shots = [{**_PROOF, "frame": frame} for frame in frames]
+    if attempt.stage == "empty":
+        look, (*pictures, control) = _shoot(
+            engine, attempt, look, frames, [*shots, {**_PROOF, "control": True}]
+        )
+    else:
+        look, pictures = _shoot(engine, attempt, look, frames, shots)
+        control = engine.remember("control", lambda: _bare_subject(engine))
+    shown = [contrast(one) >= _BLANK and changed_share(one, control) >= _SHOWN for one in pictures]
+    best = max(range(len(frames)), key=lambda at: (shown[at], contrast(pictures[at])))
+    moves = any(changed_share(pictures[0], later) >= _SHOWN for later in pictures[1:])
+    return _View(look, frames[best], pictures[best], shown[best], moves)
+
+
+def _bare_subject(engine: Engine) -> bytes:
+    look = {"own_camera": False, "own_light": False}
+    subject = engine.untouched("subject", reopened=True)
+    try:
+        return _shoot(engine, subject, look, [None], [{**_PROOF, "frame": None}])[1][0]
+    except _RenderError as error:
+        raise UnavailableError(f"Blender cannot render the test subject: {error}") from None
+
+
+def _pictures(
+    engine: Engine, attempt: Attempt, view: _View, frames: list[int | None]
+) -> dict[str, bytes]:
+    shots = [{**_STRIP, "frame": frame} for frame in frames if view.moves]
+    _, (*steps, still) = _shoot(
+        engine, attempt, view.look, frames, [*shots, {**_PREVIEW, "frame": view.frame}]
+    )
+    return {PREVIEW: still, **({FRAMES: strip(steps)} if steps else {})}
+
+
+def _shoot(
+    engine: Engine,
+    attempt: Attempt,
+    look: dict[str, Any],
+    frames: list[int | None],
+    shots: list[dict[str, Any]],
+) -> tuple[dict[str, Any], list[bytes]]:
+    names = [f"{number}.png" for number in range(len(shots))]
+    named = [{**shot, "name": name} for shot, name in zip(shots, names, strict=True)]
+    request = {"op": "shoot", **look, "frames": frames, "shots": named}
+    result = engine.run(request, {DOCUMENT: attempt.document}, names, patience=_PATIENCE)
+    if result.failure or len(result.files) < len(names):
+        raise _RenderError(result.failure or "Blender wrote no picture.")
+    return result.value, [result.files[name] for name in names]
+
+
+def _notes(first: dict[str, Any], used: dict[str, Any]) -> list[str]:
+    notes = [
+        f"Its own {part} shows too little, so the preview uses a studio {part}."
+        for part in ("camera", "light")
+        if first[f"own_{part}"] and not used[f"own_{part}"]
+    ]
+    if used["thickened"]:
+        notes.append("Its curves and edges have no thickness; the preview draws them as tubes.")
+    if used["dressed"]:
+        notes.append("It assigns its material to nothing; the preview puts it on the test subject.")
+    return notes

@@ -1,0 +1,114 @@
+"""Render the open scene with Cycles on the CPU, which needs neither a screen nor a GPU."""
+
+from pathlib import Path
+from typing import Any
+
+import _cycles
+import bpy
+from mathutils import Vector
+
+from . import stages, studio, survey
+
+_SUBJECT_BOX = [Vector((x, y, z)) for x in (-1.2, 1.2) for y in (-0.4, 0.4) for z in (-0.7, 0.7)]
+
+
+def warm_up(folder: Path) -> None:
+    """Load what every render needs, so that forks inherit it."""
+    stages.build("subject")
+    shot = {"name": "warm.png", "frame": None, "size": 8, "samples": 1, "finished": False}
+    take({"own_camera": False, "own_light": False, "shots": [shot]}, folder)
+
+
+def take(request: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Render each shot. The scene's own camera and light are used if it has them and they may be."""
+    scene = bpy.context.scene
+    shots = request["shots"]
+    cameras = [thing for thing in scene.objects if thing.type == "CAMERA"]
+    if scene.camera not in cameras:
+        scene.camera = cameras[0] if cameras else None
+    own_camera = request["own_camera"] and scene.camera is not None
+    own_light = request["own_light"] and studio.has_light(scene)
+    look = {
+        "own_camera": own_camera,
+        "own_light": own_light,
+        "dressed": studio.dress_subject(scene),
+        "thickened": studio.thicken_wires(),
+    }
+    theirs = list(scene.objects)
+    _configure(scene)
+    if not own_camera:
+        _frame(scene, request.get("frames") or [None])
+    if not own_light:
+        studio.add_lights(scene)
+    aspect = scene.render.resolution_x / scene.render.resolution_y
+    for shot in shots:
+        if shot.get("control"):
+            for thing in theirs:
+                thing.animation_data_clear()  # a key on visibility would bring it back
+                thing.hide_render = thing.hide_render or thing.type not in {"LIGHT", "CAMERA"}
+        else:
+            _go_to(scene, shot["frame"])
+        _render(scene, shot, aspect, folder)
+    return look
+
+
+def _frame(scene: Any, frames: list[int | None]) -> None:
+    """Aim at the subject wherever it is in any of the frames."""
+    points: list[Vector] = []
+    has_backdrop = False
+    for frame in frames:
+        _go_to(scene, frame)
+        found, left_out = studio.split_backdrops(survey.solids(outlines=True))
+        points += found
+        has_backdrop |= left_out
+    if stages.SUBJECT in scene.objects or not points:
+        points += _SUBJECT_BOX  # so that moving or scaling the test subject shows
+    scene.render.resolution_x, scene.render.resolution_y = 1600, 1200
+    scene.render.pixel_aspect_x = scene.render.pixel_aspect_y = 1
+    studio.add_camera(scene, points)
+    if not has_backdrop:
+        studio.add_floor(scene, points)
+
+
+def _go_to(scene: Any, frame: int | None) -> None:
+    if frame is None or frame == scene.frame_current:
+        return
+    if survey.is_simulated():
+        first = scene.frame_current if scene.frame_current < frame else scene.frame_start
+        for step in range(first, frame):
+            scene.frame_set(step)
+    scene.frame_set(frame)
+
+
+def _configure(scene: Any) -> None:
+    render, cycles = scene.render, scene.cycles
+    render.engine, cycles.device = "CYCLES", "CPU"
+    render.resolution_percentage = 100
+    render.use_border = render.use_sequencer = render.use_multiview = render.use_stamp = False
+    render.film_transparent = render.use_motion_blur = False
+    render.use_persistent_data = True
+    render.dither_intensity = 0
+    render.use_simplify, render.simplify_subdivision_render = True, 3
+    if hasattr(render.image_settings, "media_type"):  # Blender 5
+        render.image_settings.media_type = "IMAGE"
+    render.image_settings.file_format = "PNG"
+    render.image_settings.color_mode, render.image_settings.color_depth = "RGB", "8"
+    cycles.seed, cycles.use_animated_seed, cycles.time_limit = 0, False, 0
+    cycles.max_bounces = min(cycles.max_bounces, 8)
+    cycles.caustics_reflective = False
+    cycles.sample_clamp_indirect = 4
+    cycles.adaptive_threshold = 0.05
+
+
+def _render(scene: Any, shot: dict[str, Any], aspect: float, folder: Path) -> None:
+    render, cycles = scene.render, scene.cycles
+    render.resolution_x = max(4, round(shot["size"] * min(1, aspect)))
+    render.resolution_y = max(4, round(shot["size"] / max(1, aspect)))
+    cycles.use_denoising = shot["finished"] and _cycles.with_openimagedenoise
+    if cycles.use_denoising:
+        cycles.denoiser = "OPENIMAGEDENOISE"
+        cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "NONE"
+    undenoised = shot["finished"] and not cycles.use_denoising
+    cycles.samples = shot["samples"] * (4 if undenoised else 1)
+    render.filepath = str(folder / shot["name"])
+    bpy.ops.render.render(write_still=True)

@@ -1,0 +1,43 @@
+"""`domain.toml`: what a domain says about itself."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Category(_Table):
+    """A top-level category. Its first topic is the one that takes whatever fits no other."""
+
+    effect: str  # a pattern that the observed effect of its skills matches
+    use: str  # completes "Use it when you want ..."
+    keywords: list[str]
+    topics: dict[str, list[str]]
+
+
+class Lifting(_Table):
+    """Words that decide which constants of a script deserve to be parameters."""
+
+    prefer: list[str]
+    counts: list[str]
+    ignore: list[str]
+    filler: list[str]
+
+
+class Domain(_Table):
+    name: str
+    title: str
+    document_argument: str
+    markers: list[str]  # a file in a folder is read only if it has one of these words
+    packages: list[str]  # what the application itself provides
+    uses_application: str  # a pattern for code that drives the application
+    creates: str  # a pattern for code that makes something
+    creates_subject: str  # a pattern for code that makes a result of its own
+    accessories: list[str]  # words for what only accompanies a result
+    imports: dict[str, str]  # names that tutorials use without importing them
+    lifting: Lifting
+    taxonomy: dict[str, Category]
+
+    def category_paths(self) -> list[list[str]]:
+        return [[name, topic] for name, entry in self.taxonomy.items() for topic in entry.topics]

@@ -1,0 +1,100 @@
+"""Run a skill and decide whether it is verified: it ran, the document changed, the render shows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..runtime.errors import ContractError
+from ..runtime.sandbox.worker import Failure
+from ..wiki.contract import imported_packages, parameter_schema, parse
+from ..wiki.schema import Requirements, Run
+from ..wiki.skill import CODE, Files, code_files, hash_files
+from .base import Attempt, Backend, Stage
+from .effects import effect_between, items, listing
+from .engine import Engine
+
+
+@dataclass
+class Proof:
+    run: Run
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    starts_document: bool = False
+
+
+def requirements(backend: Backend, code: bytes) -> Requirements:
+    tree = parse(code)
+    needs = backend.requirements(tree)
+    needs.packages = sorted(
+        {*needs.packages, *imported_packages(tree)} - {*backend.domain.packages}
+    )
+    return needs
+
+
+def on_fitting_stage(code: Files, apply: Callable[[Files, Stage], Attempt]) -> Attempt:
+    """Apply a skill to an empty document or, if it needs something to work on, to a test subject."""
+    if "target" in parameter_schema(code[CODE])["properties"]:
+        return apply(code, "subject")
+    alone = apply(code, "empty")
+    if (alone.seen and alone.seen.visible) or (alone.failure and alone.failure.stopped):
+        return alone
+    staged = apply(code, "subject")
+    return alone if alone.failure and staged.failure else staged
+
+
+def prove(engine: Engine, files: Files, *, preview: bool = True) -> Proof:
+    """Raises `UnavailableError` if the application cannot run; any other failure is the skill's."""
+    code = code_files(files)
+    proof = Proof(Run(**engine.about, code_hash=hash_files(code)))
+    run = proof.run
+    try:
+        attempt = on_fitting_stage(code, engine.witness)
+    except ContractError as error:
+        run.error = error.message
+        return proof
+    if attempt.seen is None:
+        run.error = _explain(engine, attempt.failure, code)
+        return proof
+    run.notes = list(attempt.seen.notes)
+    run.effect = effect_between(engine.untouched(attempt.stage, reopened=True), attempt)
+    if attempt.seen.flaws:
+        run.error = " ".join(attempt.seen.flaws)
+    elif run.effect is None:
+        run.error = " ".join(["It ran, but the saved document did not change.", *run.notes])
+    else:
+        photographs = engine.backend.photograph(engine, attempt, preview=preview)
+        proof.pictures = photographs.files
+        run.notes += photographs.notes
+        run.error = photographs.problem and f"It {run.effect.summary}, but {photographs.problem}"
+    if run.error is None:
+        _compose(engine, code, attempt.stage, proof)
+    return proof
+
+
+def _explain(engine: Engine, failure: Failure | None, code: Files) -> str:
+    cause = failure and engine.backend.explain(failure, requirements(engine.backend, code[CODE]))
+    return f"{cause} ({failure})" if cause else str(failure)
+
+
+def _compose(engine: Engine, code: Files, stage: Stage, proof: Proof) -> None:
+    """Learn whether the skill can follow other work, and itself."""
+    twice = engine.attempt(code, "populated", times=2)
+    once = engine.attempt(code, "populated") if twice.failure else twice
+    if once.failure:
+        problem = f"It fails on a document that has things in it: {once.failure}"
+    else:
+        problem = _harm(engine.untouched("populated"), once, may_modify=stage != "empty")
+    proof.starts_document = problem is not None
+    if twice.failure and not problem:
+        problem = f"It cannot be applied twice: {twice.failure}"
+    proof.run.composes = problem is None
+    proof.run.notes += filter(None, [problem])
+
+
+def _harm(before: Attempt, after: Attempt, *, may_modify: bool) -> str | None:
+    now = items(after)
+    content = {key: item for key, item in items(before).items() if item.content}
+    if lost := [key for key in content if key not in now]:
+        return f"It removes what is already there: {listing(lost)}."
+    altered = [key for key, item in content.items() if now[key].digest != item.digest]
+    if altered and not may_modify:
+        return f"It changes what it did not make: {listing(altered)}."
+    return None

@@ -1,0 +1,20 @@
+"""Find domains. Built-in ones register through the same entry point as a third party's."""
+
+import functools
+from importlib.metadata import entry_points
+
+from ..runtime.errors import UsageError
+from .base import Backend
+
+_GROUP = "stillroom.backends"
+
+
+def domain_names() -> list[str]:
+    return sorted(entry_points(group=_GROUP).names)
+
+
+@functools.cache
+def load_backend(name: str) -> Backend:
+    for entry in entry_points(group=_GROUP, name=name):
+        return entry.load()()
+    raise UsageError(f"There is no domain {name!r}.", f"Choose from: {', '.join(domain_names())}.")

@@ -1,0 +1,1 @@
+"""From a source to skills: connectors, evidence, distillers and gates."""

@@ -1,0 +1,1 @@
+"""Pictures: comparing them, and laying them out."""

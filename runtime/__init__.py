@@ -1,0 +1,1 @@
+"""What every layer stands on: the sandbox, model clients, settings and errors."""

@@ -1,0 +1,43 @@
+"""The cache of fetched bytes, evidence and model replies. Deleting it loses no skill."""
+
+import hashlib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from .files import write_atomically
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+class Cache:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def path(self, blob: str) -> Path:
+        return self.root / "blobs" / blob[:2] / blob
+
+    def put(self, data: bytes) -> str:
+        """Keep bytes under their SHA-256, and return it."""
+        blob = hashlib.sha256(data).hexdigest()
+        path = self.path(blob)
+        if not path.is_file() or path.read_bytes() != data:
+            write_atomically(path, data)
+        return blob
+
+    def get(self, blob: str) -> bytes:
+        return self.path(blob).read_bytes()
+
+    def load(self, kind: type[Record], key: str) -> Record | None:
+        """A stored record. A damaged one is a miss."""
+        try:
+            return kind.model_validate_json(self._record(kind, key).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    def save(self, key: str, record: BaseModel) -> None:
+        write_atomically(self._record(type(record), key), record.model_dump_json().encode())
+
+    def _record(self, kind: type[BaseModel], key: str) -> Path:
+        return self.root / kind.__name__.lower() / f"{key}.json"

@@ -1,0 +1,62 @@
+"""Small file operations that must be done the same way everywhere."""
+
+import hashlib
+import os
+import stat
+import uuid
+from pathlib import Path
+
+from .errors import SourceError
+
+
+def digest(*parts: bytes | str) -> str:
+    """SHA-256 of several values, unambiguous about where each one ends."""
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.encode() if isinstance(part, str) else part
+        total.update(len(data).to_bytes(8) + data)
+    return total.hexdigest()
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Readers see the old file or the new one, whenever the writer dies."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def regular_files(folder: Path) -> dict[str, Path]:
+    """Every regular file below `folder`, by relative name. Links are never followed."""
+    found = {}
+    for parent, _, names in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            if stat.S_ISREG(path.lstat().st_mode):
+                found[path_text(path.relative_to(folder).as_posix())] = path
+    return dict(sorted(found.items()))
+
+
+def path_text(path: Path | str) -> str:
+    """A path as text that is the same in every locale."""
+    return os.fsencode(path).decode("utf-8", "replace")
+
+
+def text_path(text: str) -> Path:
+    """The inverse of `path_text`."""
+    return Path(os.fsdecode(text.encode()))
+
+
+def decode(data: bytes, name: str) -> str:
+    """A text file's content, with Unix line ends."""
+    import charset_normalizer
+
+    text = charset_normalizer.from_bytes(data).best()
+    if text is None:
+        raise SourceError(f"{name} is not a text file.")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,1 @@
+"""Where untrusted code runs: confinement, warm workers, and their limits."""

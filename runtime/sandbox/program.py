@@ -1,0 +1,37 @@
+"""An application as the sandbox sees it: a command, and the files that it needs."""
+
+import os
+import site
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+GUEST = Path(__file__).resolve().with_name("guest.py")
+
+
+@dataclass(frozen=True)
+class Program:
+    """`command` must run `GUEST` as a Python script, and pass further arguments on to it."""
+
+    command: tuple[str, ...]
+    worker: Path
+    readable: tuple[Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+def python_program(worker: Path) -> Program:
+    """Run `worker` in this interpreter, with its installed packages.
+
+    The interpreter may live in the user's home, so only its own folders are put in view.
+    """
+    executable = Path(sys.executable).resolve()
+    base = Path(sys.base_prefix).resolve()
+    installed = {*site.getsitepackages(), site.getusersitepackages()}
+    packages = [Path(entry).resolve() for entry in sys.path if entry in installed]
+    return Program(
+        command=(str(executable), "-s", "-P", str(GUEST)),
+        worker=worker,
+        readable=(executable, base / "lib", base / "lib64", *packages),
+        environment={"PYTHONPATH": os.pathsep.join(map(str, packages))},
+    )

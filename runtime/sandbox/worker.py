@@ -1,0 +1,211 @@
+"""The host's side of one warm worker."""
+
+import contextlib
+import json
+import os
+import select
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import psutil
+from pydantic import BaseModel, ValidationError
+
+from ..errors import UnavailableError
+from ..files import regular_files, text_path
+from .confinement import Sandbox
+from .limits import Limits
+from .program import GUEST, Program
+
+_START_SECONDS = 180
+_LOOK_SECONDS = 0.05
+_OUTPUT_KEPT = 4000
+
+
+class Failure(BaseModel):
+    """Why a job failed. `lines` is the call stack within the skill, innermost last."""
+
+    message: str
+    lines: list[int] = []
+    stopped: bool = False  # by a limit or a crash, so there was no exception
+
+    def __str__(self) -> str:
+        return f"line {self.lines[-1]}: {self.message}" if self.lines else self.message
+
+
+class _Reply(BaseModel):
+    value: dict[str, Any] = {}
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    value: dict[str, Any] = field(default_factory=dict)
+    failure: Failure | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    output: str = ""
+
+
+class Worker:
+    """Runs one job at a time. Its two folders hold that job's files and no other's."""
+
+    def __init__(self, program: Program, sandbox: Sandbox) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="stillroom-", ignore_cleanup_errors=True)
+        self._root = Path(self._scratch.name).resolve()
+        self._inputs, self._folder = self._root / "inputs", self._root / "job"
+        self._inputs.mkdir()
+        self._folder.mkdir()
+        self._control, theirs = socket.socketpair()
+        paths = (program.worker, self._inputs, self._folder)
+        command = [*program.command, str(theirs.fileno()), *map(str, paths)]
+        readable = (*program.readable, GUEST, program.worker, self._inputs)
+        environment = {
+            "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "HOME": str(self._folder),
+            "TMPDIR": str(self._folder),
+            "PYTHONHASHSEED": "0",
+            "OPENBLAS_NUM_THREADS": "1",  # its thread pool does not survive a fork
+            **program.environment,
+        }
+        with theirs, (self._root / "start.log").open("wb") as log:
+            self._process = subprocess.Popen(
+                sandbox.wrap(command, readable, self._folder),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self._folder,
+                env=environment,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self._greeting: dict[str, Any] | None = None
+        self._own: set[psutil.Process] = set()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def greeting(self) -> dict[str, Any]:
+        """Wait until the application has loaded, and return what it says of itself."""
+        if self._greeting is None:
+            ready = select.select([self._control], [], [], _START_SECONDS)[0]
+            self._greeting = self._receive() if ready else None
+            if self._greeting is None:
+                said = (self._root / "start.log").read_text("utf-8", "replace").strip()
+                raise UnavailableError(
+                    f"The application did not start: {said.rpartition(chr(10))[2] or 'no reply'}.",
+                    "`stillroom doctor` names what is missing.",
+                )
+            self._own = set(self._descendants())
+            self._empty_folders()
+        return self._greeting
+
+    def run(
+        self,
+        request: Mapping[str, Any],
+        inputs: Mapping[str, bytes],
+        wanted: Sequence[str],
+        limits: Limits,
+    ) -> Result:
+        """Run a job, and take out those `wanted` files that it left as regular files."""
+        self.greeting()
+        message = json.dumps({**request, "rlimits": limits.rlimits()}).encode()
+        for name, data in {**inputs, "request.json": message}.items():
+            path = self._inputs / text_path(name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        problem = self._watch(limits)
+        # No process of the job is left, so nothing can swap a file for a link from here on.
+        result = self._collect(wanted, problem)
+        self._empty_folders()
+        return result
+
+    def stop(self) -> None:
+        """End the worker and every process below it."""
+        if not self.alive:
+            return
+        below = self._descendants()
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for process in below:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        self._process.wait()
+        deadline = time.monotonic() + 10
+        while any(map(_running, below)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def close(self) -> None:
+        self.stop()
+        self._control.close()
+        self._scratch.cleanup()
+
+    def _watch(self, limits: Limits) -> str | None:
+        started = time.monotonic()
+        self._control.sendall(b"!")
+        while not select.select([self._control], [], [], _LOOK_SECONDS)[0]:
+            theirs = [process for process in self._descendants() if process not in self._own]
+            if breach := limits.breach(time.monotonic() - started, theirs, self._folder):
+                self.stop()
+                return breach
+        ended = self._receive()
+        if not ended or not ended["reusable"]:
+            self.stop()
+        if not ended:
+            return "It brought the application down."
+        if ended["status"] < 0:
+            return f"It crashed the application ({signal.strsignal(-ended['status'])})."
+        return limits.breach(0, [], self._folder)
+
+    def _collect(self, wanted: Sequence[str], problem: str | None) -> Result:
+        try:
+            self._folder.chmod(0o700)
+            left = regular_files(self._folder)
+            output = ""
+            if log := left.get("output.log"):
+                with log.open("rb") as stream:
+                    stream.seek(max(0, log.stat().st_size - _OUTPUT_KEPT))
+                    output = stream.read().decode(errors="replace")
+            if problem:
+                return Result(failure=Failure(message=problem, stopped=True), output=output)
+            reply = _Reply.model_validate_json(left["reply.json"].read_bytes())
+            files = {name: left[name].read_bytes() for name in wanted if name in left}
+        except (KeyError, ValidationError, OSError, RecursionError):
+            return Result(failure=Failure(message="It ended without a result.", stopped=True))
+        if reply.failure:
+            reply.failure.message = reply.failure.message.replace(f"{self._root}/", "")
+        return Result(reply.value, reply.failure, files, output)
+
+    def _empty_folders(self) -> None:
+        try:
+            for entry in [*self._inputs.iterdir(), *self._folder.iterdir()]:
+                if entry.is_dir() and not entry.is_symlink():
+                    shutil.rmtree(entry)
+                else:
+                    entry.unlink()
+        except (OSError, RecursionError):
+            self.stop()  # what cannot be cleared must never meet another job
+
+    def _receive(self) -> dict[str, Any] | None:
+        with contextlib.suppress(ConnectionError), self._control.makefile("rb") as stream:
+            return json.loads(stream.readline() or "null")
+        return None
+
+    def _descendants(self) -> list[psutil.Process]:
+        with contextlib.suppress(psutil.Error):
+            return psutil.Process(self._process.pid).children(recursive=True)
+        return []
+
+
+def _running(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

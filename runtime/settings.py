@@ -1,0 +1,49 @@
+"""Settings, read from `STILLROOM_*` environment variables."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from .errors import UsageError
+
+MB = 1024 * 1024
+
+
+class Settings(BaseSettings):
+    """Each field `name` is set by `STILLROOM_NAME`; docs/settings.md describes them."""
+
+    model_config = SettingsConfigDict(env_prefix="STILLROOM_", env_ignore_empty=True, frozen=True)
+
+    wiki: Path | None = None
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("stillroom"))
+
+    time_limit: PositiveFloat = 60
+    memory_mb: PositiveInt = 4096
+    max_processes: PositiveInt = 32
+    output_mb: PositiveInt = 16
+    disk_mb: PositiveInt = 2048
+    max_file_mb: PositiveInt = 64
+
+    model: str | None = None
+    base_url: str | None = None
+    api_key: SecretStr | None = None
+    api: Literal["responses", "chat"] | None = None
+    temperature: float | None = None
+    reasoning_effort: str | None = None
+    model_timeout: PositiveFloat = 600
+    evidence_tokens: int = Field(default=24000, ge=500)
+    max_images: int = Field(default=6, ge=0)
+    repairs: int = Field(default=2, ge=0)
+
+
+def load_settings() -> Settings:
+    """Read the environment as it is now."""
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = f"STILLROOM_{str(problem['loc'][0]).upper()}"
+        raise UsageError(f"{name} is not valid: {problem['msg']}.") from None

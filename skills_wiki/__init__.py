@@ -1,0 +1,1 @@
+"""Shipped skills. This package holds data only."""

@@ -1,0 +1,1 @@
+"""Skills and the folders that hold them."""

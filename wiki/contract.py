@@ -1,0 +1,116 @@
+"""Read a skill's parameters and imports from its code, without running it."""
+
+import ast
+import builtins
+import json
+import sys
+from pathlib import PurePosixPath
+from typing import Any
+
+from ..runtime.errors import ContractError
+
+_SCALARS = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "None": "null"}
+
+
+def parse(code: str | bytes) -> ast.Module:
+    try:
+        return ast.parse(code)
+    except SyntaxError as error:
+        raise ContractError(f"line {error.lineno}: SyntaxError: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise ContractError(f"The code cannot be parsed: {error}") from None
+
+
+def entry_point(tree: ast.Module) -> ast.FunctionDef:
+    for node in reversed(tree.body):
+        if isinstance(node, ast.FunctionDef) and node.name == "apply":
+            return node
+    raise ContractError("The code defines no function `apply`.")
+
+
+def parameter_schema(code: str | bytes) -> dict[str, Any]:
+    """The JSON Schema of `apply`'s parameters. Raises `ContractError` if the code breaks a rule."""
+    tree = parse(code)
+    if "stillroom" in imported_packages(tree):
+        raise ContractError("A skill must not import Stillroom.")
+    arguments = entry_point(tree).args
+    if len(arguments.posonlyargs + arguments.args) != 1 or arguments.vararg or arguments.kwarg:
+        raise ContractError(
+            "`apply` must take the document, and then only keyword-only parameters."
+        )
+    properties = {}
+    for argument, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
+        name = argument.arg
+        if argument.annotation is None or default is None:
+            raise ContractError(f"The parameter `{name}` needs a type and a default.")
+        schema = _schema(argument.annotation, name)
+        properties[name] = {**schema, "default": _default(default, name, schema)}
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def imported_packages(tree: ast.Module) -> set[str]:
+    """Packages outside the standard library that the code cannot do without."""
+    optional = {
+        inner for node in ast.walk(tree) if isinstance(node, ast.Try) for inner in ast.walk(node)
+    }
+    modules = set()
+    for node in set(ast.walk(tree)) - optional:
+        if isinstance(node, ast.Import):
+            modules |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules.add(node.module)
+    return {module.partition(".")[0] for module in modules} - sys.stdlib_module_names
+
+
+def _schema(annotation: ast.expr, name: str) -> dict[str, Any]:
+    if isinstance(annotation, ast.BinOp) and isinstance(annotation.op, ast.BitOr):
+        return {"anyOf": [_schema(annotation.left, name), _schema(annotation.right, name)]}
+    items: list[ast.expr] = []
+    head = annotation
+    if isinstance(annotation, ast.Subscript):
+        head, inner = annotation.value, annotation.slice
+        items = inner.elts if isinstance(inner, ast.Tuple) else [inner]
+    match ast.unparse(head).rpartition(".")[2], items:
+        case kind, [] if kind in _SCALARS:
+            return {"type": _SCALARS[kind]}
+        case "Path", []:
+            return {"type": "string", "format": "path"}
+        case "Any" | "object", []:
+            return {}
+        case "Literal", [_, *_]:
+            return {"enum": [_default(item, name, {}) for item in items]}
+        case "Optional", [item]:
+            return {"anyOf": [_schema(item, name), {"type": "null"}]}
+        case "list" | "List" | "Sequence" | "tuple" | "Tuple", []:
+            return {"type": "array"}
+        case ("list" | "List" | "Sequence", [item]) | (
+            "tuple" | "Tuple",
+            [item, ast.Constant(value=builtins.Ellipsis)],
+        ):
+            return {"type": "array", "items": _schema(item, name)}
+        case "tuple" | "Tuple", _:
+            each = [_schema(item, name) for item in items]
+            size = {"minItems": len(each), "maxItems": len(each)}
+            return {"type": "array", "prefixItems": each, **size}
+        case "dict" | "Dict" | "Mapping", []:
+            return {"type": "object"}
+        case "dict" | "Dict" | "Mapping", [_, item]:
+            return {"type": "object", "additionalProperties": _schema(item, name)}
+    raise ContractError(
+        f"The parameter `{name}` has the type `{ast.unparse(annotation)}`, "
+        "which is neither a JSON value nor a Path."
+    )
+
+
+def _default(node: ast.expr, name: str, schema: dict[str, Any]) -> Any:
+    if schema.get("format") == "path":
+        match node:
+            case ast.Call(args=[ast.Constant(value=str(text))]):
+                path = PurePosixPath(text)
+                if path.parts[:1] == ("assets",) and ".." not in path.parts:
+                    return text
+        raise ContractError(f'The default of `{name}` must be Path("assets/NAME").')
+    try:
+        return json.loads(json.dumps(ast.literal_eval(node), allow_nan=False))
+    except (ValueError, TypeError):
+        raise ContractError(f"The default of `{name}` must be a literal JSON value.") from None

@@ -1,0 +1,84 @@
+"""`meta.json`, format 1. Keys that this version does not know are kept as they are."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT = 1
+
+Status = Literal["verified", "stand_in", "untried", "reference", "edited", "failed"]
+Modality = Literal["text", "code", "visual"]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class Source(_Stored):
+    """Where a skill came from. `identity` holds neither a commit nor a folder's location."""
+
+    type: str
+    uri: str
+    identity: str = ""
+    content_hash: str = ""
+    licence: str | None = None
+    commit: str | None = None
+    sections: list[str] = []
+    lines: list[tuple[int, int]] = []
+
+
+class Requirements(_Stored):
+    packages: list[str] = []
+    addons: list[str] = []
+
+
+class Effect(_Stored):
+    """What a run did to the saved and reopened document: counts by kind, and a sentence."""
+
+    summary: str
+    created: dict[str, int] = {}
+    changed: dict[str, int] = {}
+    removed: dict[str, int] = {}
+
+
+class Run(_Stored):
+    """One execution of one version of the code. It succeeded if `error` is null."""
+
+    engine: str
+    version: str
+    stand_in: bool = False
+    code_hash: str
+    effect: Effect | None = None
+    repairs: list[str] = []
+    error: str | None = None
+    composes: bool | None = None
+    notes: list[str] = []
+
+
+class Origin(_Stored):
+    """How Stillroom wrote a skill, so that it can tell a repeat and a person's edit."""
+
+    distiller: str
+    fingerprint: str = ""
+    content_hash: str = ""
+
+
+class Meta(_Stored):
+    format: int = FORMAT
+    skill_id: str
+    skill_name: str
+    domain: str
+    category_path: list[str]
+    tags: list[str] = []
+    applicability: str = ""
+    modalities_present: list[Modality] = []
+    sources: list[Source] = []
+    parameters: dict[str, Any] = {"type": "object", "properties": {}}
+    requires: Requirements = Requirements()
+    starts_document: bool = False
+    exec_ok: bool | None = None
+    verification: list[Run] = []
+    origin: Origin | None = None
+
+    def encode(self) -> bytes:
+        return self.model_dump_json(indent=2).encode() + b"\n"

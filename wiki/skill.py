@@ -1,0 +1,107 @@
+"""A skill's files, and what can be derived from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..runtime.files import digest, path_text, regular_files
+from .schema import Meta, Run, Status
+
+CODE = "code/skill.py"
+ASSETS = "code/assets/"
+OVERVIEW = "text/overview.md"
+PREVIEW = "visual/preview.png"
+FRAMES = "visual/frames.png"
+SOURCES = "source/sources.json"
+
+Files = Mapping[str, bytes]
+
+HIDDEN: tuple[Status, ...] = ("edited", "failed")
+PROVEN: tuple[Status, ...] = ("verified", "stand_in")
+
+_DESCRIPTION = {"skill_name", "category_path", "tags", "applicability"}
+
+
+def code_files(files: Files) -> dict[str, bytes]:
+    return {name: data for name, data in files.items() if name.startswith("code/")}
+
+
+def hash_files(files: Files) -> str:
+    """A hash of names and contents that a checkout with other line ends does not change."""
+    parts: list[bytes | str] = []
+    for name, data in sorted(files.items()):
+        parts += [name, data if b"\0" in data else data.replace(b"\r\n", b"\n")]
+    return digest(*parts)
+
+
+def content_hash(meta: Meta, files: Files) -> str:
+    """A hash of all that a person might edit, leaving out what Stillroom itself refreshes."""
+    theirs = {name: files[name] for name in files.keys() - {PREVIEW, FRAMES, SOURCES}}
+    return digest(meta.model_dump_json(include=_DESCRIPTION), hash_files(theirs))
+
+
+def read_files(folder: Path, part: str = "") -> dict[str, bytes]:
+    """The files of a skill, or of one part, less `meta.json` and what tools leave lying about."""
+    if (folder / part).is_symlink() and part:
+        return {}
+    found = {PurePosixPath(part, name): path for name, path in regular_files(folder / part).items()}
+    return {
+        str(name): path.read_bytes()
+        for name, path in found.items()
+        if str(name) != "meta.json"
+        and not any(piece.startswith(".") or piece == "__pycache__" for piece in name.parts)
+    }
+
+
+@dataclass(frozen=True)
+class Skill:
+    """A skill in a wiki, as it was when it was read."""
+
+    path: Path
+    meta: Meta
+
+    @cached_property
+    def code(self) -> dict[str, bytes]:
+        return read_files(self.path, "code")
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        return read_files(self.path)
+
+    @cached_property
+    def last_run(self) -> Run | None:
+        """The latest run of exactly the code that is in the folder now."""
+        current = hash_files(self.code)
+        runs = reversed(self.meta.verification)
+        return next((run for run in runs if run.code_hash == current), None)
+
+    @property
+    def status(self) -> Status:
+        if CODE not in self.code:
+            return "reference"
+        if self.last_run is None:
+            return "edited" if self.meta.verification else "untried"
+        if self.last_run.error is not None:
+            return "failed"
+        return "stand_in" if self.last_run.stand_in else "verified"
+
+    @property
+    def touched(self) -> bool:
+        """Whether a person wrote or changed any of it, even if it has been verified since."""
+        origin = self.meta.origin
+        return origin is None or origin.content_hash != content_hash(self.meta, self.files)
+
+    def card(self) -> dict[str, Any]:
+        meta = self.meta
+        return {
+            "skill_id": meta.skill_id,
+            "skill_name": meta.skill_name,
+            "domain": meta.domain,
+            "category_path": meta.category_path,
+            "status": self.status,
+            "exec_ok": self.last_run.error is None if self.last_run else None,
+            "source": meta.sources[0].uri if meta.sources else None,
+            "path": path_text(self.path),
+        }

@@ -1,0 +1,188 @@
+"""The wiki: one folder per skill, written atomically and safe with several writers."""
+
+import contextlib
+import hashlib
+import json
+import logging
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+from pydantic import ValidationError
+from slugify import slugify
+
+from ..runtime.errors import NotFoundError, StoreError, UsageError
+from ..runtime.files import path_text, text_path, write_atomically
+from ..runtime.settings import load_settings
+from .schema import FORMAT, Meta
+from .skill import HIDDEN, PROVEN, SOURCES, Files, Skill
+
+log = logging.getLogger(__name__)
+
+_NAME = re.compile(r"\w[\w.-]*")
+
+
+def mint_id(name: str, *identity: str) -> str:
+    """A slug of the name, and 12 hex digits of a SHA-1. `starter-` is kept for shipped skills."""
+    slug = re.sub(r"^(starter(-|$))+", "", slugify(name, max_length=48, word_boundary=True))
+    return f"{slug or 'skill'}-{hashlib.sha1(chr(0).join(identity).encode()).hexdigest()[:12]}"
+
+
+class Wiki:
+    """The skills under `root`.
+
+    Without one, it is `STILLROOM_WIKI`, then `./skills_wiki` if that exists, then the user's data
+    folder. Reading creates nothing.
+    """
+
+    def __init__(self, root: Path | str | None = None) -> None:
+        local = Path("skills_wiki")
+        default = local if local.is_dir() else platformdirs.user_data_path("stillroom") / local
+        self.root = Path(root or load_settings().wiki or default).expanduser().resolve()
+        if self.root.exists() and not self.root.is_dir():
+            raise UsageError(f"The wiki {path_text(self.root)} is a file, not a folder.")
+        self.state = self.root / ".stillroom"
+        self._lock = FileLock(self.state / "lock")
+
+    def skills(
+        self, domain: str | None = None, *, hidden: bool = False, verified: bool = False
+    ) -> list[Skill]:
+        """Skills by domain and name. One that cannot be read is logged and passed over."""
+        found = []
+        for folder in self.folders(domain):
+            try:
+                found.append(self._read(folder))
+            except StoreError as error:
+                log.warning("%s", error)
+        if verified:
+            found = [skill for skill in found if skill.status in PROVEN]
+        elif not hidden:
+            found = [skill for skill in found if skill.status not in HIDDEN]
+        return found
+
+    def folders(self, domain: str | None = None) -> list[Path]:
+        self._settle()
+        return [
+            folder
+            for parent in _subfolders(self.root)
+            if domain in (None, parent.name)
+            for folder in _subfolders(parent)
+        ]
+
+    def find(self, skill_id: str) -> Skill | None:
+        folder = self._folder(skill_id)
+        return self._read(folder) if folder else None
+
+    def get(self, skill_id: str) -> Skill:
+        return self._read(self._require(skill_id))
+
+    def write(self, meta: Meta, files: Files) -> Skill:
+        """Add a skill, or replace the one with its id, whole or not at all."""
+        if not (_NAME.fullmatch(meta.skill_id) and _NAME.fullmatch(meta.domain)):
+            raise StoreError(f"{meta.domain}/{meta.skill_id} cannot name a skill's folder.")
+        folder = self.root / meta.domain / meta.skill_id
+        with self.writing():
+            staged = self.state / "staging" / meta.skill_id
+            for name, data in {**files, **_records(meta)}.items():
+                write_atomically(_inside(staged, name), data)
+            folder.parent.mkdir(exist_ok=True)
+            if folder.exists():
+                aside = self.state / "replaced" / meta.domain / meta.skill_id
+                aside.parent.mkdir(parents=True, exist_ok=True)
+                folder.rename(aside)
+            staged.rename(folder)
+        return Skill(folder, meta)
+
+    def update(self, skill: Skill, meta: Meta, files: Files | None = None) -> Skill:
+        """Change a skill's record and pictures in place. `meta.json` is written last."""
+        with self.writing():
+            for name, data in {**(files or {}), **_records(meta)}.items():
+                write_atomically(_inside(skill.path, name), data)
+        return Skill(skill.path, meta)
+
+    def remove(self, skill_id: str) -> None:
+        """Delete a skill. The manifest still lists it, so distilling does not bring it back."""
+        self._require(skill_id)
+        with self.writing():
+            (self.state / "staging").mkdir(exist_ok=True)
+            self._require(skill_id).rename(self.state / "staging" / skill_id)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other threads and processes from writing. It may be nested."""
+        self.state.mkdir(parents=True, exist_ok=True)
+        with self._lock:
+            self._recover()
+            try:
+                yield
+            finally:
+                self._recover()
+
+    def _recover(self) -> None:
+        """Put back a skill whose replacement never arrived, and clear what is half written."""
+        for aside in self.state.glob("replaced/*/*"):
+            folder = self.root / aside.parent.name / aside.name
+            if not folder.exists():
+                aside.rename(folder)
+        for name in ("replaced", "staging"):
+            if (self.state / name).exists():
+                shutil.rmtree(self.state / name)
+
+    def _settle(self) -> None:
+        if (self.state / "replaced").exists():
+            with self.writing():
+                pass
+
+    def _folder(self, skill_id: str) -> Path | None:
+        self._settle()
+        places = [parent / skill_id for parent in _subfolders(self.root)]
+        return next((p for p in places if _NAME.fullmatch(skill_id) and p.is_dir()), None)
+
+    def _require(self, skill_id: str) -> Path:
+        if folder := self._folder(skill_id):
+            return folder
+        raise NotFoundError(
+            f"There is no skill {skill_id!r} in {path_text(self.root)}.",
+            "`stillroom list --all` shows the ids.",
+        )
+
+    def _read(self, folder: Path) -> Skill:
+        where = path_text(folder / "meta.json")
+        try:
+            stored = json.loads((folder / "meta.json").read_bytes())
+            if isinstance(stored, dict) and stored.get("format", FORMAT) != FORMAT:
+                raise StoreError(
+                    f"{where} has format {stored['format']}, and this Stillroom reads {FORMAT}.",
+                    "Upgrade Stillroom.",
+                )
+            meta = Meta.model_validate(stored)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = ".".join(map(str, problem["loc"]))
+            raise StoreError(f"{where} is not valid: {key}: {problem['msg']}.") from None
+        except (OSError, ValueError) as error:
+            raise StoreError(f"{where} cannot be read: {error}.") from None
+        # The folders are the truth: a copied or renamed one is a skill under its new name.
+        meta.skill_id, meta.domain = folder.name, folder.parent.name
+        return Skill(folder, meta)
+
+
+def _subfolders(parent: Path) -> list[Path]:
+    entries = sorted(parent.iterdir()) if parent.is_dir() else []
+    return [path for path in entries if path.is_dir() and not path.name.startswith((".", "_"))]
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = folder / text_path(name)
+    if not path.parent.resolve().is_relative_to(folder.resolve()):
+        raise StoreError(f"{name} would lie outside the folder of {folder.name}.")
+    return path
+
+
+def _records(meta: Meta) -> dict[str, bytes]:
+    sources = [source.model_dump(mode="json") for source in meta.sources]
+    listing = json.dumps(sources, indent=2, ensure_ascii=False) + "\n"
+    return {SOURCES: listing.encode(), "meta.json": meta.encode()}
