@@ -20,15 +20,18 @@ class Lifting(_Table):
     """Words that decide which constants of a script deserve to be parameters."""
 
     prefer: list[str]
-    counts: list[str]
+    measures: list[str]  # need not be whole numbers, even where the script gives one
+    texts: list[str]  # the only strings worth lifting
+    minor: list[str]  # things whose settings matter less
     ignore: list[str]
-    filler: list[str]
+    filler: list[str]  # left out of names
 
 
 class Domain(_Table):
     name: str
     title: str
     document_argument: str
+    other_target: str  # a `target` in the populated document that is not the default
     markers: list[str]  # a file in a folder is read only if it has one of these words
     packages: list[str]  # what the application itself provides
     uses_application: str  # a pattern for code that drives the application

@@ -1,12 +1,13 @@
 """Run a skill and decide whether it is verified: it ran, the document changed, the render shows it."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..runtime.errors import ContractError
 from ..runtime.sandbox.worker import Failure
 from ..wiki.contract import imported_packages, parameter_schema, parse
-from ..wiki.schema import Requirements, Run
+from ..wiki.schema import Meta, Requirements, Run
 from ..wiki.skill import CODE, Files, code_files, hash_files
 from .base import Attempt, Backend, Stage
 from .effects import effect_between, items, listing
@@ -67,6 +68,19 @@ def prove(engine: Engine, files: Files, *, preview: bool = True) -> Proof:
     if run.error is None:
         _compose(engine, code, attempt.stage, proof)
     return proof
+
+
+def record_proof(meta: Meta, code: bytes, proof: Proof, backend: Backend) -> None:
+    """Bring `meta` up to date with a run. Only the latest run of the same code and engine is kept."""
+    run = proof.run
+    same = (run.code_hash, run.engine, run.version)
+    older = [r for r in meta.verification if (r.code_hash, r.engine, r.version) != same]
+    meta.verification = [*older, run]
+    meta.exec_ok = run.error is None
+    meta.starts_document = proof.starts_document
+    with contextlib.suppress(ContractError):  # the run's error says so
+        meta.requires = requirements(backend, code)
+        meta.parameters = parameter_schema(code)
 
 
 def _explain(engine: Engine, failure: Failure | None, code: Files) -> str:

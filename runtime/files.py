@@ -52,11 +52,11 @@ def text_path(text: str) -> Path:
     return Path(os.fsdecode(text.encode()))
 
 
-def decode(data: bytes, name: str) -> str:
-    """A text file's content, with Unix line ends."""
+def decode(data: bytes, name: str, charset: str | None = None) -> str:
+    """A text file's content, with Unix line ends. `charset` is what its sender said it is in."""
     import charset_normalizer
 
-    text = charset_normalizer.from_bytes(data).best()
+    text = charset_normalizer.from_bytes(data, cp_isolation=[charset] if charset else None).best()
     if text is None:
         raise SourceError(f"{name} is not a text file.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..runtime.files import digest, path_text, regular_files
-from .schema import Meta, Run, Status
+from .schema import Meta, Modality, Run, Status
 
 CODE = "code/skill.py"
 ASSETS = "code/assets/"
@@ -26,6 +26,11 @@ _DESCRIPTION = {"skill_name", "category_path", "tags", "applicability"}
 
 def code_files(files: Files) -> dict[str, bytes]:
     return {name: data for name, data in files.items() if name.startswith("code/")}
+
+
+def modalities(files: Files) -> list[Modality]:
+    kinds: tuple[Modality, ...] = ("text", "code", "visual")
+    return [kind for kind in kinds if any(name.startswith(f"{kind}/") for name in files)]
 
 
 def hash_files(files: Files) -> str:

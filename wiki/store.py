@@ -54,7 +54,7 @@ class Wiki:
         found = []
         for folder in self.folders(domain):
             try:
-                found.append(self._read(folder))
+                found.append(self.read(folder))
             except StoreError as error:
                 log.warning("%s", error)
         if verified:
@@ -74,10 +74,10 @@ class Wiki:
 
     def find(self, skill_id: str) -> Skill | None:
         folder = self._folder(skill_id)
-        return self._read(folder) if folder else None
+        return self.read(folder) if folder else None
 
     def get(self, skill_id: str) -> Skill:
-        return self._read(self._require(skill_id))
+        return self.read(self._require(skill_id))
 
     def write(self, meta: Meta, files: Files) -> Skill:
         """Add a skill, or replace the one with its id, whole or not at all."""
@@ -149,7 +149,7 @@ class Wiki:
             "`stillroom list --all` shows the ids.",
         )
 
-    def _read(self, folder: Path) -> Skill:
+    def read(self, folder: Path) -> Skill:
         where = path_text(folder / "meta.json")
         try:
             stored = json.loads((folder / "meta.json").read_bytes())

@@ -1,0 +1,52 @@
+"""The `stillroom` program. Commands import what they need when they run, so that it starts fast."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from ...runtime.errors import StillroomError, UsageError
+from . import distill, doctor, listing, remove, show, verify
+from .common import print_json, say
+
+app = typer.Typer(
+    help="Distill tutorials into skills that have been run and rendered in the real software.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command("distill")(distill.command)
+app.command("list")(listing.command)
+app.command("show")(show.command)
+app.command("verify")(verify.command)
+app.command("remove")(remove.command)
+app.command("doctor")(doctor.command)
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    try:
+        status = app(sys.argv[1:] or ["--help"], prog_name="stillroom", standalone_mode=False)
+    except typer.TyperException as error:
+        return _fail(UsageError(error.format_message(), "See `stillroom --help`."))
+    except StillroomError as error:
+        return _fail(error)
+    except OSError as error:
+        return _fail(StillroomError(f"{error}."))
+    if status == 130:
+        say("Stopped. Finished work is kept; run the same command to go on.", error=True)
+    return status or 0
+
+
+def _fail(error: StillroomError) -> int:
+    if "--json" in sys.argv:
+        print_json(
+            {"error": {"kind": error.kind, "message": error.message, "remedy": error.remedy}}
+        )
+    else:
+        say(f"Error: {error}", error=True)
+    return 2 if isinstance(error, UsageError) else 1

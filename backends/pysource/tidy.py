@@ -61,7 +61,7 @@ def _pointless(script: Script) -> list[ast.stmt]:
             return False
         match node:
             case ast.FunctionDef() | ast.ClassDef():
-                return unread(node, node.name)
+                return unread(node, node.name) and node.name != "apply"
             case ast.Import() | ast.ImportFrom() if node in script.tree.body:
                 names = [alias.asname or alias.name.partition(".")[0] for alias in node.names]
                 needed = "*" in names or getattr(node, "module", "") == "__future__"

@@ -1,0 +1,21 @@
+"""Connectors turn a source into resources. Each claims its addresses, and all return one shape."""
+
+from collections.abc import Iterator
+
+from ...runtime.errors import SourceError
+from ...runtime.files import path_text
+from .base import Connector, Context, Found, Unread, without_credentials
+from .git import GitConnector
+from .local import LocalConnector
+from .web import WebConnector
+
+_CONNECTORS: tuple[Connector, ...] = (GitConnector(), WebConnector(), LocalConnector())
+
+
+def connect(source: str, context: Context) -> Iterator[Found]:
+    """The resources of a source. What cannot be had is yielded too, with the reason."""
+    connector = next(one for one in _CONNECTORS if one.claims(source))
+    try:
+        yield from connector.resources(source, context)
+    except SourceError as error:
+        yield Unread(without_credentials(path_text(source)), str(error))

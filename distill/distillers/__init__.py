@@ -1,0 +1,83 @@
+"""Distillers make candidates from evidence, and put them to the gates."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ...backends.engine import Engine
+from ...runtime.cache import Cache
+from ...runtime.errors import UsageError
+from ...runtime.settings import Settings
+from ...wiki.schema import Source
+from ..candidate import Candidate, Verdict
+from ..connectors.base import Resource
+from ..evidence.pieces import Evidence, Piece
+
+_TYPES = {"script": "repository", "article": "article"}
+_PICTURES_KEPT = 4
+
+
+@dataclass(frozen=True)
+class Job:
+    resource: Resource
+    evidence: Evidence
+    cache: Cache
+    engine: Engine
+    examine: Callable[[Candidate], Verdict]
+
+    def cite(self, pieces: list[Piece]) -> Source:
+        """The resource, and where in it these pieces are."""
+        resource = self.resource
+        lines: list[tuple[int, int]] = []
+        for first, last in sorted(piece.lines for piece in pieces if piece.lines):
+            if lines and first <= lines[-1][1] + 5:
+                first = lines.pop()[0]
+            lines.append((first, last))
+        headings = [" > ".join(p.section) or "(opening)" for p in pieces if not p.lines]
+        return Source(
+            type=_TYPES[resource.kind],
+            uri=resource.uri,
+            identity=resource.identity,
+            content_hash=resource.content_hash,
+            licence=resource.licence,
+            commit=resource.commit,
+            sections=list(dict.fromkeys(headings)),
+            lines=lines,
+        )
+
+    def pictures(self, pieces: list[Piece]) -> dict[str, bytes]:
+        blobs = list(dict.fromkeys(piece.blob for piece in pieces if piece.blob))[:_PICTURES_KEPT]
+        return {f"source-{n}.jpg": self.cache.get(blob) for n, blob in enumerate(blobs, 1)}
+
+
+@dataclass
+class Yield:
+    """What a resource gave. A `failure` may pass, so the resource is then tried again."""
+
+    verdicts: list[Verdict] = field(default_factory=list)
+    empty_because: str = ""
+    failure: str | None = None
+
+
+class Distiller(Protocol):
+    name: str  # with its version or model: when it changes, finished sources are distilled again
+    tokens: Counter[str]
+
+    def distill(self, job: Job) -> Yield: ...
+
+
+def choose_distiller(name: str | None, model: str | None, settings: Settings) -> Distiller:
+    """`model` if one is named, else `extract`."""
+    model = model or settings.model
+    if name not in (None, "extract", "model"):
+        raise UsageError(f"There is no distiller {name!r}.", "Choose extract or model.")
+    if name == "extract" or not (name or model):
+        from .extract import Extract
+
+        return Extract()
+    if not model:
+        raise UsageError("No model is named.", "Pass --model, or set STILLROOM_MODEL.")
+    from .model import ModelDistiller
+
+    return ModelDistiller(model, settings)

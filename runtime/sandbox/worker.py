@@ -102,7 +102,7 @@ class Worker:
                 said = (self._root / "start.log").read_text("utf-8", "replace").strip()
                 raise UnavailableError(
                     f"The application did not start: {said.rpartition(chr(10))[2] or 'no reply'}.",
-                    "`stillroom doctor` names what is missing.",
+                    "`make setup` installs the packages and system libraries that it needs.",
                 )
             self._own = set(self._descendants())
             self._empty_folders()

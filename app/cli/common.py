@@ -1,0 +1,55 @@
+"""Options and output that commands share."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+WikiOption = Annotated[Path | None, typer.Option("--wiki", help="The wiki's folder.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+DomainFilter = Annotated[str | None, typer.Option("--domain", "-d", help="Only this domain.")]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", min=1, help="How many at once. By default one a core, up to 4."),
+]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run code with all your rights. Only if you trust it.")
+]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print text, some of it from strangers, without letting it steer the terminal."""
+    print(_CONTROL.sub("?", text), file=sys.stderr if error else sys.stdout)
+
+
+def say_rows(rows: Sequence[Sequence[str]]) -> None:
+    """Aligned columns that are never cut short, so that ids can be copied."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, or a line for each step where that is no terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: say(f"{label} {done}/{total}", error=True)
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,81 @@
+"""Learn which parameters of a skill change its result, by running it with other values."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ..wiki.contract import parameter_schema
+from ..wiki.skill import CODE, Files
+from .base import Attempt
+from .effects import items
+from .engine import Engine
+from .proof import on_fitting_stage
+
+
+class Finding(BaseModel):
+    result: Literal["live", "dead", "crashes", "unknown"]
+    detail: str = ""
+
+
+def check_parameters(engine: Engine, code: Files) -> dict[str, Finding]:
+    schemas = parameter_schema(code[CODE])["properties"]
+    baseline = on_fitting_stage(code, engine.attempt)
+    if not is_repeatable(engine, code, baseline):
+        unsteady = Finding(result="unknown", detail="The result differs from run to run.")
+        return dict.fromkeys(schemas, unsteady)
+    return {name: probe(engine, code, baseline, name, schema) for name, schema in schemas.items()}
+
+
+def is_repeatable(engine: Engine, code: Files, baseline: Attempt) -> bool:
+    return items(engine.attempt(code, baseline.stage)) == items(baseline)
+
+
+def probe(engine: Engine, code: Files, baseline: Attempt, name: str, schema: Any) -> Finding:
+    """Try up to two other values for one parameter."""
+    values = list(_alternatives(schema["default"], schema))[:2]
+    if name == "target":
+        baseline, values = engine.attempt(code, "populated"), [engine.backend.domain.other_target]
+    if not values:
+        return Finding(result="unknown", detail="No other value can be made up for it.")
+    for value in values:
+        varied = engine.attempt(code, baseline.stage, {name: value})
+        if varied.failure:
+            return Finding(result="crashes", detail=f"With {value!r:.80}: {varied.failure}")
+        if items(varied) != items(baseline):
+            return Finding(result="live")
+    return Finding(
+        result="dead", detail=f"Nothing changes with {' or '.join(map(repr, values)):.200}."
+    )
+
+
+def _alternatives(value: Any, schema: Any) -> Iterator[Any]:
+    """Values near the default, and so likely to be valid."""
+    if "enum" in schema:
+        yield from (other for other in schema["enum"] if other != value)
+    elif schema.get("format") == "path":
+        return
+    elif isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int) and schema.get("type") != "number":
+        yield from (value + 1, value // 2 if value > 8 else value + 3)
+    elif isinstance(value, int | float):
+        yield from (value * 0.6, value * 0.2) if value else (0.5, 0.9)
+    elif isinstance(value, str):
+        yield _other_text(value)
+    elif isinstance(value, list) and value:
+        each = schema.get("prefixItems") or [schema.get("items", {})] * len(value)
+        yield [next(_alternatives(*pair), pair[0]) for pair in zip(value, each, strict=False)]
+    elif isinstance(value, dict) and value:
+        yield {key: next(_alternatives(inner, {}), inner) for key, inner in value.items()}
+    elif value is None:
+        samples = {"number": 0.5, "integer": 2, "boolean": True, "string": "Sample"}
+        kinds = [option.get("type") for option in schema.get("anyOf", [])]
+        yield from (samples[kind] for kind in kinds if kind in samples)
+
+
+def _other_text(text: str) -> str:
+    digits = text.removeprefix("#")
+    if len(digits) in (6, 8) and all(digit in "0123456789abcdefABCDEF" for digit in digits):
+        return text.replace(digits, f"{int(digits[:6], 16) ^ 0x808080:06X}{digits[6:]}")
+    return f"{text} 2".strip()

@@ -1,0 +1,76 @@
+"""Download one address, within a size limit."""
+
+import ipaddress
+import socket
+from dataclasses import dataclass
+
+import httpx2
+
+from ...runtime.errors import SourceError
+from ...runtime.settings import MB
+
+_REDIRECTS = 10
+_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Download:
+    address: str  # after redirects
+    data: bytes
+    media_type: str
+    charset: str | None
+
+
+def download(address: str, limit_mb: int, *, trusted: str | None) -> Download:
+    """Only the origin of `trusted`, an address that the user gave, may be on a private network."""
+    try:
+        url = httpx2.URL(address)
+        home = _origin(httpx2.URL(trusted)) if trusted else None
+        with httpx2.Client(timeout=_SECONDS, headers={"User-Agent": "Stillroom"}) as client:
+            for _ in range(_REDIRECTS):
+                if url.scheme not in ("http", "https"):
+                    raise SourceError(f"It leads to {url}, which is not a web address.")
+                request = client.build_request("GET", url)
+                if _origin(url) != home and not (home and url.host == home[1] and not url.port):
+                    _pin_to_public_address(request)
+                response = client.send(request, stream=True)
+                if not response.has_redirect_location:
+                    return _body(str(url), response, limit_mb)
+                response.close()
+                url = url.join(response.headers["location"])
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+        raise SourceError(f"It cannot be downloaded: {error or type(error).__name__}.") from None
+    raise SourceError(f"It redirects more than {_REDIRECTS} times.")
+
+
+def _origin(url: httpx2.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port
+
+
+def _pin_to_public_address(request: httpx2.Request) -> None:
+    """Connect to the address that was checked, so that a second look-up cannot answer otherwise."""
+    host = request.url.host
+    found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+    if not all(ipaddress.ip_address(address).is_global for address in found):
+        raise SourceError(f"It leads to {host}, which is on a private network.")
+    request.extensions["sni_hostname"] = request.url.raw_host.decode()
+    request.url = request.url.copy_with(host=found[0])
+
+
+def _body(address: str, response: httpx2.Response, limit_mb: int) -> Download:
+    if response.status_code in (401, 403):
+        raise SourceError(
+            f"The site refuses the request, or demands a sign-in (HTTP {response.status_code}).",
+            "Save the page from your browser and pass the file.",
+        )
+    if not response.is_success:
+        raise SourceError(
+            f"The site answered HTTP {response.status_code} {response.reason_phrase}."
+        )
+    data = bytearray()
+    for chunk in response.iter_bytes():
+        data += chunk
+        if len(data) > limit_mb * MB:
+            raise SourceError(f"It is larger than {limit_mb} MB (STILLROOM_MAX_FILE_MB).")
+    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    return Download(address, bytes(data), media_type, response.charset_encoding)

@@ -1,0 +1,97 @@
+"""Repositories: cloned from an address, or recognised around a local file."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from ...runtime.errors import SourceError, UnavailableError
+from ...runtime.files import text_path
+from .base import Context, Found, without_credentials
+from .tree import Tree
+
+_ADDRESS = re.compile(r"(ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+|https?://.+\.git/?")
+_FORGE = re.compile(
+    r"(?P<repository>https://(www\.)?(github\.com|gitlab\.com|codeberg\.org)/[\w.-]+/[\w.-]+)"
+    r"(/(-/)?(tree|blob|src/branch|src/commit)/(?P<ref>[^/?#]+)(/(?P<path>[^?#]*))?)?/?([?#].*)?"
+)
+_CLONE_SECONDS = 900
+
+
+class GitConnector:
+    def claims(self, source: str) -> bool:
+        return bool(_ADDRESS.fullmatch(source) or _FORGE.fullmatch(source))
+
+    def resources(self, source: str, context: Context) -> Iterator[Found]:
+        page = _FORGE.fullmatch(source)
+        address = page["repository"] if page else source
+        ref, inner = (page["ref"], page["path"]) if page else (None, None)
+        with tempfile.TemporaryDirectory(prefix="stillroom-") as scratch:
+            root = Path(scratch).resolve()
+            _git(root, "init", "--quiet")
+            _git(root, "fetch", "--quiet", *_depth(address), "--", address, ref or "HEAD")
+            _git(root, "-c", "core.symlinks=false", "checkout", "--quiet", "FETCH_HEAD")
+            commit = _git(root, "rev-parse", "HEAD")
+            public = without_credentials(address).rstrip("/").removesuffix(".git")
+            prefix = f"{public}/blob/{commit}/" if page else f"{without_credentials(address)}#"
+            tree = Tree(root, context, remote_name(address), commit, lambda n: prefix + quote(n))
+            start = (root / text_path(unquote(inner or ""))).resolve()
+            if not (start.exists() and start.is_relative_to(root)):
+                raise SourceError(f"The repository has no {inner}.")
+            yield from tree.resources(start)
+
+
+def checkout_around(folder: Path) -> tuple[Path, str | None, str | None] | None:
+    """The top folder, remote and commit of the working copy that `folder` lies in."""
+    top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+    if top is None or top == Path.home():
+        return None
+    try:
+        remote = remote_name(_git(top, "config", "--get", "remote.origin.url"))
+        return top, remote, _git(top, "rev-parse", "HEAD")
+    except (SourceError, UnavailableError):
+        return top, None, None
+
+
+def remote_name(address: str) -> str:
+    """The same name for a repository's HTTPS and SSH addresses."""
+    bare = re.sub(r"^(\w+://)?([^/@]*@)?(www\.)?", "", address).rstrip("/").removesuffix(".git")
+    return bare if "://" in address else bare.replace(":", "/", 1)
+
+
+def _depth(address: str) -> list[str]:
+    """A plain web server cannot serve a shallow clone; it is not known to be one until tried."""
+    return [] if address.startswith("http://") else ["--depth=1"]
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    environment = {name: v for name, v in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
+    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=environment | {"GIT_LFS_SKIP_SMUDGE": "1"},
+            timeout=_CLONE_SECONDS,
+            check=False,
+        )
+    except FileNotFoundError:
+        raise UnavailableError("git is not installed.", "Run `sudo apt-get install git`.") from None
+    except subprocess.TimeoutExpired:
+        raise SourceError(f"git took more than {_CLONE_SECONDS} s.") from None
+    if done.returncode:
+        said = without_credentials(done.stderr.strip().partition("\n")[0])
+        raise SourceError(
+            f"The repository cannot be fetched: {said}",
+            "If it is private, clone it yourself and pass the folder.",
+        )
+    return done.stdout.strip()
+
+
+_OF_ANOTHER_REPOSITORY = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}  # set inside a git hook

@@ -1,0 +1,128 @@
+"""A folder of scripts and articles, and what each of them needs from it."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from ...runtime.errors import SourceError
+from ...runtime.files import decode, path_text, text_path
+from ...runtime.settings import MB
+from . import companions
+from .base import Context, Found, Resource, Unread, kind_of
+from .licences import licence_in
+
+_NOT_SOURCES = {"node_modules", "__pycache__", "site-packages", "skills_wiki"}
+_LICENCE = re.compile(r"(licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
+_NEARBY_FILES = 50_000
+
+
+class Tree:
+    """Links are never followed, and hidden files never read, unless the user names one."""
+
+    def __init__(
+        self,
+        root: Path,
+        context: Context,
+        remote: str | None,
+        commit: str | None,
+        address: Callable[[str], str],
+    ) -> None:
+        self._root, self._context = root, context
+        self._remote, self._commit, self._address = remote, commit, address
+        self._quoted: set[str] = set()  # READMEs that describe scripts, and so are not articles
+
+    def resources(self, start: Path) -> Iterator[Found]:
+        if not start.is_dir():
+            yield self._resource(self._name(start))
+            return
+        names = [name for name in self._walk(start) if kind_of(name) and self._is_relevant(name)]
+        found = {name: self._resource(name) for name in names}
+        yield from (resource for name, resource in found.items() if name not in self._quoted)
+        if not found:
+            title = self._context.domain.title
+            raise SourceError(f"It holds no script or article about {title}.")
+
+    def read(self, name: str) -> bytes:
+        path, limit = self._root / text_path(name), self._context.settings.max_file_mb
+        try:
+            if not path.is_file():
+                raise SourceError(f"{name} is not a regular file.")
+            if path.stat().st_size > limit * MB:
+                raise SourceError(f"{name} is larger than {limit} MB (STILLROOM_MAX_FILE_MB).")
+            return path.read_bytes()
+        except OSError as error:
+            raise SourceError(f"{name} cannot be read: {error.strerror}.") from None
+
+    def text(self, name: str) -> str:
+        return decode(self.read(name), name)
+
+    @cached_property
+    def names(self) -> companions.Index:
+        walked = zip(self._walk(self._root), range(_NEARBY_FILES), strict=False)
+        return companions.Index(name for name, _ in walked)
+
+    def _resource(self, name: str) -> Found:
+        kind, uri = kind_of(name), self._address(name)
+        if kind is None:
+            return Unread(
+                uri, f"Stillroom does not read {PurePosixPath(name).suffix or 'such'} files."
+            )
+        try:
+            notes = self._notes(name) if kind == "script" else ""
+            needed = companions.needed_by(
+                name, self.text, self.names, self._context.domain.packages
+            )
+            files = {name: self._context.cache.put(self.read(name))}
+            for other in needed:
+                with contextlib.suppress(SourceError):  # the run will show that it is missing
+                    files[other] = self._context.cache.put(self.read(other))
+        except SourceError as error:
+            return Unread(uri, str(error))
+        identity = f"{self._remote}/{name}" if self._remote else f"file:{PurePosixPath(name).name}"
+        return Resource(kind, uri, identity, name, files, self._licence(name), self._commit, notes)
+
+    def _above(self, name: str, pattern: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+        """Matching text files in the folders above `name`, nearest first."""
+        for folder in PurePosixPath(name).parents:
+            for other in self.names.inside(folder):
+                if pattern.fullmatch(PurePosixPath(other).name):
+                    with contextlib.suppress(SourceError):
+                        yield other, self.text(other)
+
+    def _licence(self, name: str) -> str | None:
+        declared = licence_in(self.text(name)[:2000], strictly=True)
+        nearby = (licence_in(text) or f"see {n}" for n, text in self._above(name, _LICENCE))
+        return declared or next(nearby, None)
+
+    def _notes(self, name: str) -> str:
+        for readme, text in self._above(name, re.compile(r"readme\.md", re.IGNORECASE)):
+            if section := companions.section_about(name, readme, text):
+                self._quoted.add(readme)
+                return section
+        return ""
+
+    def _is_relevant(self, name: str) -> bool:
+        try:
+            text = self.text(name)
+        except SourceError:
+            return True  # so that it is reported
+        return any(marker in text for marker in self._context.domain.markers)
+
+    def _name(self, path: Path) -> str:
+        return path_text(path.relative_to(self._root).as_posix())
+
+    def _walk(self, start: Path) -> Iterator[str]:
+        for parent, folders, names in os.walk(start):
+            folders[:] = sorted(
+                name
+                for name in folders
+                if not name.startswith(".")
+                and name not in _NOT_SOURCES
+                and not os.path.exists(Path(parent, name, "pyvenv.cfg"))
+            )
+            for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+                if not path.is_symlink():
+                    yield self._name(path)

@@ -1,0 +1,47 @@
+"""An article or a script at a web address."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+from ...runtime.errors import SourceError
+from ...runtime.files import decode
+from .base import Context, Found, Resource, kind_of, without_credentials
+from .licences import licence_in
+
+_MAX_PICTURES = 24
+_PAGES = {"text/html", "application/xhtml+xml"}
+_LICENCE_LINK = re.compile(r"<(?:a|link)\b[^>]*\brel=[\"']?license\b[^>]*>", re.IGNORECASE)
+
+
+class WebConnector:
+    def claims(self, source: str) -> bool:
+        return source.lower().startswith(("http://", "https://"))
+
+    def resources(self, source: str, context: Context) -> Iterator[Found]:
+        from ..evidence.markup import picture_addresses
+        from .download import download
+
+        limit = context.settings.max_file_mb
+        page = download(source, limit, trusted=source)
+        name = PurePosixPath(unquote(urlsplit(page.address).path)).name or "index"
+        if page.media_type in _PAGES and not name.endswith((".html", ".htm")):
+            name += ".html"
+        elif page.media_type == "text/markdown" and not kind_of(name):
+            name += ".md"
+        kind = kind_of(name)
+        if kind is None:
+            raise SourceError(f"Stillroom does not read {page.media_type or 'such content'}.")
+        text = decode(page.data, name, page.charset)
+        files = {name: context.cache.put(text.encode())}
+        for picture in picture_addresses(name, text)[:_MAX_PICTURES] if kind == "article" else []:
+            with contextlib.suppress(SourceError, ValueError):  # the text is of use without it
+                fetched = download(urljoin(page.address, picture), limit, trusted=source)
+                files.setdefault(picture, context.cache.put(fetched.data))
+        uri = without_credentials(urldefrag(source).url)
+        licence = licence_in(" ".join(_LICENCE_LINK.findall(text))) or licence_in(
+            text[:2000], strictly=True
+        )
+        yield Resource(kind, uri, uri.partition("://")[2].rstrip("/"), name, files, licence)

@@ -1,0 +1,110 @@
+"""The stretches of code in a resource that may each become a skill."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from ....backends.pysource.script import Script, called
+from ....runtime.errors import ContractError
+from ....runtime.files import decode
+from ...evidence.pieces import Piece
+from .. import Job
+from .blocks import join_blocks
+from .bundle import bundle
+from .titles import article_title, script_title
+from .wrap import follows_contract
+
+
+class NothingToLift(Exception):
+    pass
+
+
+@dataclass
+class Draft:
+    part: str
+    title: str
+    code: str
+    prose: list[str]  # what the source says of it, most telling first
+    pieces: list[Piece]
+    repairs: list[str] = field(default_factory=list)
+
+
+def drafts(job: Job) -> list[Draft]:
+    return [_of_script(job)] if job.resource.kind == "script" else _of_article(job)
+
+
+def _of_script(job: Job) -> Draft:
+    resource, domain = job.resource, job.engine.backend.domain
+    if PurePosixPath(resource.name).suffix.lower() != ".py":
+        raise NothingToLift("`extract` lifts Python; name a model to distill other languages.")
+    modules = {
+        name: decode(job.cache.get(blob), name)
+        for name, blob in resource.files.items()
+        if name.lower().endswith(".py")
+    }
+    code, repairs = modules[resource.name], []
+    try:
+        own = Script(code)
+        if not (follows_contract(own) or _does_something(own)):
+            raise NothingToLift("It only defines things, and runs none of them.")
+        script = bundle(resource.name, modules, domain.packages)
+        code, repairs = script.text, script.repairs
+    except ContractError:
+        pass  # kept, with its syntax error
+    if not re.search(domain.uses_application, code):
+        raise NothingToLift(f"It does not use {domain.title}.")
+    pieces = job.evidence.pieces
+    own_code = [piece for piece in pieces if piece.lines]
+    main = [piece for piece in own_code if re.match(r"def (main|apply)\(", piece.signature)]
+    opening = [piece for piece in own_code[:1] if not piece.signature and _is_heading(piece)]
+    prose = [piece.text for piece in pieces if piece.kind == "text"]
+    prose += [piece.prose for piece in (*opening, *main)]
+    title = script_title(resource.uri, job.evidence.title)
+    return Draft("", title, code, prose, own_code, repairs)
+
+
+def _is_heading(piece: Piece) -> bool:
+    """A docstring, or a comment that stands apart from the first statement."""
+    return bool(re.match(r"""[rR]?["']|(#.*\n)+\s*\n""", piece.text))
+
+
+def _does_something(script: Script) -> bool:
+    quiet = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+    statements = [node for node in script.tree.body if not isinstance(node, quiet)]
+    parts = [part for node in statements for part in ast.walk(node)]
+    stores = [p for p in parts if isinstance(p, ast.Attribute) and isinstance(p.ctx, ast.Store)]
+    has_definitions = any(isinstance(n, ast.FunctionDef | ast.ClassDef) for n in script.tree.body)
+    return not has_definitions or bool(stores) or any(map(called, parts))
+
+
+def _of_article(job: Job) -> list[Draft]:
+    pieces = job.evidence.pieces
+    groups = join_blocks(pieces, job.engine.backend.domain)
+    if not groups:
+        listings = [piece for piece in pieces if piece.kind == "code"]
+        raise NothingToLift(
+            "Its code is console transcripts, or fragments that make nothing."
+            if listings
+            else "It has no code."
+        )
+    found: list[Draft] = []
+    for group in groups:
+        sections = [block.section for block in group.own]
+        around = [piece for piece in pieces if piece.kind != "code" and piece.section in sections]
+        if len(groups) == 1:
+            around = [p for p in pieces if p.kind != "code" and (p in around or len(p.section) < 2)]
+        title = article_title(job.evidence.title, sections, alone=len(groups) == 1)
+        title = title or script_title(job.resource.uri, "")
+        repeats = sum(draft.part.partition("#")[0] == title for draft in found)
+        found.append(
+            Draft(
+                f"{title}#{repeats + 1}" if repeats else title,
+                f"{title} ({repeats + 1})" if repeats else title,
+                group.code,
+                [piece.text for piece in around if piece.kind == "text"],
+                [*group.own, *around],
+                [f"Joined {len(group.blocks)} blocks of the article."] * (len(group.blocks) > 1),
+            )
+        )
+    return found

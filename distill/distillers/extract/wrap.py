@@ -1,0 +1,107 @@
+"""Put a script inside `apply`. Its functions become closures, so they can see the parameters."""
+
+import ast
+import re
+import sys
+
+from ....backends.domain import Domain
+from ....backends.pysource.entry import INDENT, add_helper
+from ....backends.pysource.scopes import Scopes
+from ....backends.pysource.script import Script, first_line, is_docstring, last_line
+from ....runtime.errors import ContractError
+from ....wiki.contract import entry_point, parameter_schema
+
+
+def follows_contract(script: Script) -> bool:
+    """Whether it is a skill already: it defines `apply`, and does not call it."""
+    try:
+        parameter_schema(script.text)
+    except ContractError:
+        return False
+    return not Scopes(script).reads(script.tree, "apply")
+
+
+def wrap(script: Script, domain: Domain) -> None:
+    imports = [node for node in script.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    header = _header([*map(ast.unparse, imports), f"import {domain.packages[0]}"])
+    script.remove([*imports, *filter(is_docstring, script.tree.body)])
+    shared = script.nodes(ast.Global)
+    scopes = Scopes(script)
+    unbound = {
+        name
+        for node in shared
+        for name in node.names
+        if not any(scopes.scope(b) is script.tree for b in scopes.bound(script.tree).get(name, []))
+    }
+    script.replace(
+        (node, "pass" if scopes.scope(node) is script.tree else f"nonlocal {', '.join(node.names)}")
+        for node in shared
+    )
+    strings = script.string_lines()
+    tabs = [n for n in script.nodes(ast.stmt) if "\t" in script.margin(n)]
+    body = [
+        line if number in strings else (INDENT + _spaces(line) if tabs else INDENT + line).rstrip()
+        for number, line in enumerate(script.text.split("\n"), 1)
+    ]
+    opening = [f"def apply({domain.document_argument}) -> None:", f'{INDENT}"""Apply it."""']
+    opening += [f"{INDENT}{name} = None" for name in sorted(unbound)]
+    script.rewrite("\n".join([header, "", "", *opening, "\n".join(body).strip("\n")]))
+
+
+def hoist(script: Script) -> None:
+    """Move the functions that need nothing from `apply` out of it, and close up blank lines."""
+    scopes, function = Scopes(script), entry_point(script.tree)
+    local = scopes.bound(function)
+    free = [
+        node
+        for node in function.body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        and len(local[node.name]) == 1
+        and node.name not in {*scopes.bound(script.tree), *scopes.undefined()}
+        and not any(isinstance(part, ast.Nonlocal) for part in ast.walk(node))
+    ]
+
+    def uses(node: ast.stmt) -> set[str]:
+        names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+        return {name.id for name in names if scopes.owner(name, name.id) is function}
+
+    while tied := [node for node in free if uses(node) - {other.name for other in free}]:
+        free = [node for node in free if node not in tied]
+    strings = script.string_lines()
+    helpers, edits = [], []
+    for node in free:
+        first = first_line(node)
+        while script.line(first - 1).lstrip().startswith("#"):
+            first -= 1
+        numbers = range(first, last_line(node) + 1)
+        lines = [script.line(n).removeprefix("" if n in strings else INDENT) for n in numbers]
+        helpers.append("\n".join(lines))
+        edits.append((script.lines_span(first, last_line(node)), ""))
+    script.replace(edits)
+    for helper in helpers:
+        add_helper(script, helper)
+    _close_up(script)
+
+
+def _close_up(script: Script) -> None:
+    """Drop banners and blank lines that framed code which is gone."""
+    strings = script.string_lines()
+    lines = script.text.split("\n")
+    marked = ["\0" + line if n in strings else line for n, line in enumerate(lines, 1)]
+    text = re.sub(r"^( *#{8,}\n)(.*#.*\n)\1", "", "\n".join(marked), flags=re.MULTILINE)
+    text = re.sub(r"\n{3,}(?= )", "\n\n", re.sub(r"\n{4,}", "\n\n\n", text))
+    script.rewrite(text.replace("\0", ""))
+
+
+def _header(imports: list[str]) -> str:
+    def place(statement: str) -> int:
+        module = statement.split()[1].partition(".")[0]
+        return 0 if module == "__future__" else 1 if module in sys.stdlib_module_names else 2
+
+    groups = [[line for line in dict.fromkeys(imports) if place(line) == at] for at in range(3)]
+    return "\n\n".join("\n".join(group) for group in groups if group)
+
+
+def _spaces(line: str) -> str:
+    code = line.lstrip()
+    return line[: len(line) - len(code)].expandtabs(4) + code

@@ -1,0 +1,59 @@
+"""A skill as a model writes it. It names no id and no path, so it cannot reach another skill."""
+
+import json
+import re
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ....backends.base import Backend
+from ....runtime.templates import fill
+from ...candidate import Candidate
+from .. import Job
+from .pages import data_files
+
+
+class _Closed(BaseModel):
+    """Strict structured output needs closed objects. Keys that a model adds anyway are ignored."""
+
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+
+
+class Written(_Closed):
+    skill_name: str = Field(description="A few words that say what it makes.")
+    category_path: list[str] = Field(description="A category and one of its topics.")
+    tags: list[str]
+    applicability: str = Field(description="One or two sentences on when to use it.")
+    overview: str = Field(description="Markdown.")
+    code: str | None = Field(description="The whole of skill.py; null if it cannot be scripted.")
+    evidence: list[int] = Field(description="The numbers of the pieces that it rests on.")
+
+
+class WrittenSkills(_Closed):
+    skills: list[Written]
+
+
+def instructions(backend: Backend) -> str:
+    schema = json.dumps(WrittenSkills.model_json_schema())
+    return fill(Path(__file__).with_name("instructions.jinja"), backend=backend, schema=schema)
+
+
+def to_candidate(written: Written, job: Job) -> Candidate:
+    pieces = job.evidence.pieces
+    cited = [pieces[number - 1] for number in written.evidence if 0 < number <= len(pieces)]
+    code = re.sub(r"\A\s*```\w*\n|\n```\s*\Z", "", written.code or "").strip()
+    name = " ".join(written.skill_name.split())[:100]
+    return Candidate(
+        part=name,
+        name=name,
+        category_path=[part for step in written.category_path for part in step.lower().split("/")],
+        tags=list(dict.fromkeys(filter(None, (tag.strip().lower() for tag in written.tags)))),
+        applicability=written.applicability.strip(),
+        overview=written.overview,
+        source=job.cite(cited),
+        code=f"{code}\n" if code else None,
+        assets={
+            n: job.cache.get(blob) for n, blob in data_files(job).items() if f"assets/{n}" in code
+        },
+        pictures=job.pictures(cited),
+    )

@@ -1,0 +1,80 @@
+"""Markdown, reStructuredText and notebooks as HTML, so that one reader serves them all."""
+
+import html
+from pathlib import PurePosixPath
+
+import lxml.html
+from lxml.etree import LxmlError
+from lxml.html import HtmlElement
+from markdown_it import MarkdownIt
+
+from ...runtime.errors import SourceError
+
+_RST_SETTINGS = {
+    "file_insertion_enabled": False, "raw_enabled": False, "_disable_config": True,
+    "report_level": 5, "halt_level": 5, "syntax_highlight": "none", "doctitle_xform": False,
+    "initial_header_level": 1,
+}
+
+
+def document(name: str, text: str) -> HtmlElement:
+    convert = {".md": _markdown, ".markdown": _markdown, ".rst": _rst, ".ipynb": _notebook}
+    markup = convert.get(PurePosixPath(name).suffix.lower(), str)(text)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    try:
+        return lxml.html.document_fromstring(markup.encode(), parser)
+    except LxmlError:
+        raise SourceError(f"{name} is empty.") from None
+
+
+def picture_address(image: HtmlElement) -> str:
+    return image.get("data-src") or image.get("src") or ""
+
+
+def picture_addresses(name: str, text: str) -> list[str]:
+    found = map(picture_address, document(name, text).iter("img"))
+    return list(dict.fromkeys(one for one in found if one and not one.startswith("data:")))
+
+
+def _markdown(text: str) -> str:
+    if text.startswith("---\n") and "\n---\n" in text:  # front matter
+        text = text.partition("\n---\n")[2]
+    return MarkdownIt("commonmark").enable("table").render(text)
+
+
+def _rst(text: str) -> str:
+    from docutils.core import publish_parts
+    from docutils.parsers.rst import directives
+    from docutils.parsers.rst.directives.body import CodeBlock
+
+    class SphinxCode(CodeBlock):
+        """Without its options, docutils would drop the whole block."""
+
+        option_spec = dict.fromkeys(  # pyright: ignore[reportAssignmentType]
+            ("linenos", "caption", "name", "emphasize-lines", "lineno-start", "dedent", "force"),
+            directives.unchanged,
+        )
+
+    for directive in ("code-block", "sourcecode"):
+        directives.register_directive(directive, SphinxCode)
+    return publish_parts(text, writer="html5", settings_overrides=_RST_SETTINGS)["html_body"]
+
+
+def _notebook(text: str) -> str:
+    import nbformat
+
+    try:
+        notebook = nbformat.reads(text, as_version=4)
+        language = html.escape(notebook.metadata.get("kernelspec", {}).get("language", "python"))
+        return "".join(_cell(cell, language) for cell in notebook.cells)
+    except (ValueError, KeyError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise SourceError(f"It is not a valid notebook: {str(error)[:200]}") from None
+
+
+def _cell(cell: dict, language: str) -> str:
+    if cell["cell_type"] != "code":
+        return _markdown(cell["source"])
+    lines = [line for line in cell["source"].split("\n") if not line.startswith(("%", "!"))]
+    shown = [output.get("data", {}).get("image/png") for output in cell.get("outputs", [])]
+    images = [f'<img src="data:image/png;base64,{html.escape(data)}">' for data in shown if data]
+    return f'<pre class="language-{language}">{html.escape(chr(10).join(lines))}</pre>{"".join(images)}'

@@ -1,0 +1,154 @@
+"""A script as regions: its definitions and the runs of statements between them."""
+
+import importlib
+import inspect
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from tree_sitter import Language, Node, Parser
+
+from ...runtime.cache import Cache
+from ...runtime.files import decode
+from ..connectors.base import LANGUAGES, Resource
+from .article import read_page
+from .markup import document
+from .pieces import Evidence, Piece
+
+_DEFINITIONS = {
+    *("function_definition", "class_definition", "decorated_definition", "function_declaration"),
+    *("class_declaration", "export_statement", "rule_set", "media_statement"),
+    *("keyframes_statement", "element", "script_element", "style_element"),
+}
+_IMPORTS = {"import_statement", "import_from_statement"}
+_BINDINGS = {"assignment", "variable_declarator", "assignment_statement"}
+_WRAPPER = re.compile(rb"<(html|body|head)\b", re.IGNORECASE)
+
+
+def read_script(resource: Resource, cache: Cache) -> Evidence:
+    """What the README says, the helpers that the script needs from other files, then the script."""
+    texts = {
+        name: decode(cache.get(blob), name)
+        for name, blob in resource.files.items()
+        if PurePosixPath(name).suffix.lower() in LANGUAGES
+    }
+    own = regions(texts.pop(resource.name), _language(resource.name))
+    spare = [
+        piece.model_copy(update={"section": [name], "lines": None})
+        for name, text in texts.items()
+        for piece in regions(text, _language(name))
+    ]
+    used = list(own)
+    for piece in used:
+        mentioned = set(re.findall(r"\w+", piece.text))
+        wanted = [helper for helper in spare if _defines(helper) & mentioned and helper not in used]
+        piece.needs += [f"{helper.section[0]}: {helper.signature}" for helper in wanted]
+        used += wanted
+    notes = (
+        read_page(document("notes.md", resource.notes), resource, cache) if resource.notes else []
+    )
+    notes = [piece for piece in notes if piece.kind == "text"]
+    title = next((piece.section[-1] for piece in notes if piece.section), "")
+    return Evidence(title=title, pieces=[*notes, *(p for p in spare if p in used), *own])
+
+
+def regions(text: str, language: str) -> list[Piece]:
+    grammar = importlib.import_module(f"tree_sitter_{language}")
+    data = text.encode()
+    root = Parser(Language(grammar.language())).parse(data).root_node
+    groups: list[list[Node]] = [[]]
+    for node in _top_level(root):
+        if node.type in _DEFINITIONS:
+            comments: list[Node] = []
+            while groups[-1] and _is_comment_on(groups[-1][-1], [*comments, node][0]):
+                comments.insert(0, groups[-1].pop())
+            groups += [[*comments, node], []]
+        else:
+            groups[-1].append(node)
+    provided = {name: node for group in groups for node in group for name in _binds(node)}
+    return [_region(group, data, language, provided) for group in groups if group]
+
+
+def _language(name: str) -> str:
+    return LANGUAGES[PurePosixPath(name).suffix.lower()]
+
+
+def _defines(piece: Piece) -> set[str]:
+    first = re.search(r"(?:def|class|function) +(\w+)", piece.signature)
+    return {first[1]} if first else set(re.findall(r"^(\w+) *=", piece.text, re.MULTILINE))
+
+
+def _top_level(node: Node) -> Iterator[Node]:
+    for child in node.named_children:
+        if child.type == "element" and _WRAPPER.match(child.text or b""):
+            yield from _top_level(child)
+        elif child.type not in ("start_tag", "end_tag", "doctype"):
+            yield child
+
+
+def _is_comment_on(comment: Node, node: Node) -> bool:
+    return comment.type == "comment" and node.start_point.row - comment.end_point.row <= 1
+
+
+def _region(group: list[Node], data: bytes, language: str, provided: dict[str, Node]) -> Piece:
+    first, last = group[0], group[-1]
+    used = {_source(part) for node in group for part in _walk(node) if part.type == "identifier"}
+    others = [node for name, node in provided.items() if name in used and node not in group]
+    return Piece(
+        kind="code",
+        text=data[first.start_byte : last.end_byte].decode(),
+        language=language,
+        lines=(first.start_point.row + 1, last.end_point.row + 1),
+        signature=_signature(last) if last.type in _DEFINITIONS else "",
+        needs=list(dict.fromkeys(map(_signature, others))),
+        prose=_prose(group),
+    )
+
+
+def _definition(node: Node) -> Node:
+    return node.child_by_field_name("definition") or node.child_by_field_name("declaration") or node
+
+
+def _signature(node: Node) -> str:
+    node = _definition(node)
+    ending = node.child_by_field_name("body") or next(
+        (child for child in node.children if child.type.endswith("block")), None
+    )
+    if node.type.endswith("element"):
+        return _source(node.children[0])
+    if ending is None:
+        return _source(node).partition("\n")[0][:120]
+    head = [part for part in node.children if part.start_byte < ending.start_byte]
+    length = max(p.end_byte for p in head if p.type != "comment") - node.start_byte
+    return " ".join((node.text or b"")[:length].decode().split()).rstrip(": ")
+
+
+def _binds(node: Node) -> list[str]:
+    if node.type in _IMPORTS:
+        return [_source(part) for part in _walk(node) if part.type == "identifier"]
+    if name := _definition(node).child_by_field_name("name"):
+        return [_source(name)]
+    bindings = [part for part in (node, *node.named_children) if part.type in _BINDINGS]
+    targets = [part for binding in bindings for part in _walk(binding.named_children[0])]
+    return [] if any("." in _source(t) for t in targets) else [_source(t) for t in targets]
+
+
+def _prose(group: list[Node]) -> str:
+    body = _definition(group[-1]).child_by_field_name("body")
+    opening = body.named_children[:1] if body and group[-1].type in _DEFINITIONS else group[:1]
+    for node in opening:
+        if node.named_children and node.named_children[0].type == "string":
+            return inspect.cleandoc(_source(node).lstrip("rR").strip("\"'"))
+    leading = next((at for at, node in enumerate(group) if node.type != "comment"), len(group))
+    return " ".join(_source(node).strip("#/*-<!> \n") for node in group[:leading]).strip()
+
+
+def _walk(node: Node) -> list[Node]:
+    found = [node]
+    for part in found:
+        found += part.named_children
+    return found
+
+
+def _source(node: Node) -> str:
+    return (node.text or b"").decode()

@@ -1,0 +1,134 @@
+"""The five gates. Each returns the reason why a candidate does not pass, or None."""
+
+import contextlib
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+
+from ..backends.engine import Engine
+from ..backends.proof import prove
+from ..render.pictures import open_picture
+from ..runtime.errors import ContractError, StoreError
+from ..wiki.contract import parameter_schema
+from ..wiki.skill import FRAMES, PREVIEW, Skill
+from ..wiki.store import Wiki
+from .candidate import Candidate, Verdict
+
+_SHORTEST_OVERVIEW = 80
+_FILE_NAME = re.compile(r"\w[\w .-]{0,99}")
+
+
+class Gates:
+    def __init__(self, wiki: Wiki, engine: Engine) -> None:
+        self._wiki, self._engine = wiki, engine
+        self._domain = engine.backend.domain
+        self._seen: dict[Path, tuple[int, str]] = {}  # when its record changed, and its fingerprint
+        self._lock = threading.Lock()
+
+    def examine(self, candidate: Candidate) -> Verdict:
+        """Try the gates in order, until one is not passed."""
+        verdict = Verdict(candidate)
+        gates: dict[str, Callable[[Verdict], str | None]] = {
+            "completeness": self._completeness,
+            "provenance": _provenance,
+            "deduplication": self._deduplication,
+            "modality consistency": _consistency,
+            "executability": self._executability,
+        }
+        for name, gate in gates.items():
+            verdict.gates[name] = gate(verdict)
+            if verdict.gates[name]:
+                break
+        return verdict
+
+    def twin_of(self, candidate: Candidate) -> Skill | None:
+        """The skill in the wiki that was admitted with the same code."""
+        wanted = candidate.fingerprint()
+        with self._lock:
+            for folder in self._wiki.folders(self._domain.name):
+                with contextlib.suppress(OSError, StoreError):
+                    changed = (folder / "meta.json").stat().st_mtime_ns
+                    if self._seen.get(folder, (0, ""))[0] != changed:
+                        origin = self._wiki.read(folder).meta.origin
+                        self._seen[folder] = changed, origin.fingerprint if origin else ""
+                    if self._seen[folder][1] == wanted:
+                        return self._wiki.read(folder)
+        return None
+
+    def _completeness(self, verdict: Verdict) -> str | None:
+        candidate = verdict.candidate
+        fields = {
+            "a name": candidate.name,
+            "tags": "".join(candidate.tags),
+            "applicability": candidate.applicability,
+        }
+        if missing := [name for name, value in fields.items() if not value.strip()]:
+            return f"It lacks {' and '.join(missing)}."
+        if len(candidate.overview.strip()) < _SHORTEST_OVERVIEW:
+            return f"Its overview is shorter than {_SHORTEST_OVERVIEW} characters."
+        if candidate.category_path not in self._domain.category_paths():
+            return f"{'/'.join(candidate.category_path)!r} is not a category of the taxonomy."
+        if candidate.code is None and not candidate.pictures:
+            return "It has neither code nor a picture."
+        return None
+
+    def _deduplication(self, verdict: Verdict) -> str | None:
+        twin = self.twin_of(verdict.candidate)
+        if twin is None:
+            return None
+        mine = (
+            twin.meta.sources[:1]
+            and twin.meta.sources[0].identity == verdict.candidate.source.identity
+        )
+        if twin.status == "failed" or (mine and not twin.touched):
+            return None  # what it failed for may have been installed, or its source was revised
+        verdict.twin = twin
+        return f"It is the same as {twin.meta.skill_id}."
+
+    def _executability(self, verdict: Verdict) -> str | None:
+        if verdict.candidate.code is None:
+            return None
+        verdict.proof = prove(self._engine, verdict.candidate.files())
+        verdict.proof.run.repairs = verdict.candidate.repairs
+        return verdict.proof.run.error
+
+
+def _provenance(verdict: Verdict) -> str | None:
+    source = verdict.candidate.source
+    if not (source.uri and source.content_hash):
+        return "It names no source that was fetched."
+    if not (source.sections or source.lines):
+        return "It cites no part of its source."
+    return None
+
+
+def _consistency(verdict: Verdict) -> str | None:
+    """The text, the code and the pictures must refer only to what the others have."""
+    candidate = verdict.candidate
+    for name in (*candidate.assets, *candidate.pictures):
+        if not _FILE_NAME.fullmatch(name) or f"visual/{name}" in (PREVIEW, FRAMES):
+            return f"{name!r} cannot name a file of a skill."
+    for name, data in candidate.pictures.items():
+        try:
+            open_picture(data)
+        except (OSError, ValueError, Image.DecompressionBombError):
+            return f"{name} is not a picture."
+    for link in re.findall(r"!\[[^\]]*\]\(([^)\s]+)", candidate.overview):
+        if link.removeprefix("../visual/") not in candidate.pictures:
+            return f"Its overview shows {link}, which it does not have."
+    try:
+        parameters = parameter_schema(candidate.code)["properties"] if candidate.code else {}
+    except ContractError:
+        return None  # kept as code that fails
+    for name, schema in parameters.items():
+        is_path = schema.get("format") == "path"
+        if is_path and schema["default"].removeprefix("assets/") not in candidate.assets:
+            return f"The default of `{name}` is {schema['default']}, which it does not have."
+    inputs = re.search(r"^#+ Inputs$(.*?)(?=^#|\Z)", candidate.overview, re.MULTILINE | re.DOTALL)
+    for name in re.findall(r"^[-*|] *`(\w+)`", inputs[1], re.MULTILINE) if inputs else []:
+        if candidate.code and name not in parameters:
+            return f"Its overview describes `{name}`, which is not a parameter of its code."
+    return None

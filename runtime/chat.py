@@ -1,0 +1,203 @@
+"""A chat model at any OpenAI-compatible endpoint, through Responses or Chat Completions."""
+
+import base64
+import json
+import os
+import re
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ValidationError
+
+from .cache import Cache
+from .errors import ModelError, UnavailableError
+from .files import digest
+from .settings import Settings
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_OPENAI = "https://api.openai.com/v1"
+_RETRIES = 4  # of a request that met a 429, a 5xx or a broken connection
+_ASKS = 3  # for a reply of the right shape
+_SCHEMA_REFUSED = re.compile(r"schema|response_format|text\.format|structured", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    parts: Sequence[str | bytes]  # text, and PNG or JPEG pictures
+
+
+class Reply(BaseModel):
+    text: str
+    cut_off: bool = False
+
+
+class Chat:
+    def __init__(self, model: str, settings: Settings) -> None:
+        self.model = model
+        self.tokens: Counter[str] = Counter()
+        self._settings, self._cache = settings, Cache(settings.cache)
+        self._address = settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
+        host = urlsplit(self._address).hostname or ""
+        native = host == "api.openai.com" or host.endswith(".azure.com")
+        self._responses = settings.api == "responses" if settings.api else native
+        # OpenAI's key goes only where OpenAI's own settings would send it.
+        theirs = not settings.base_url or host == "api.openai.com"
+        key = settings.api_key and settings.api_key.get_secret_value()
+        self._key = key or (os.environ.get("OPENAI_API_KEY") if theirs else None)
+        if self._key is None and host == "api.openai.com":
+            raise UnavailableError(
+                f"There is no API key for {model}.",
+                "Set STILLROOM_API_KEY, or STILLROOM_BASE_URL for a local server.",
+            )
+        self._takes_schema = True
+        self._lock = threading.Lock()
+
+    def ask(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
+        """A reply of that shape, from the cache if it was asked before. Raises `ModelError`."""
+        sampling = self._settings.model_dump_json(include={"temperature", "reasoning_effort"})
+        said = [part for message in messages for part in (message.role, *message.parts)]
+        key = digest(self._address, self.model, sampling, *said)
+        if (kept := self._cache.load(Reply, key)) and not isinstance(
+            found := _read(kept, shape), str
+        ):
+            return found
+        conversation, problem = list(messages), ""
+        for _ in range(_ASKS):
+            reply = self._send(conversation, shape)
+            if not isinstance(found := _read(reply, shape), str):
+                self._cache.save(key, reply)
+                return found
+            problem = found
+            again = f"Your reply {problem} Answer again with one complete JSON object."
+            again += " Make it shorter." if reply.cut_off else ""
+            echo = Message("assistant", [reply.text[:4000] or "(nothing)"])
+            conversation = [*messages, echo, Message("user", [again])]
+        raise ModelError(f"After {_ASKS} tries, the model's reply {problem}")
+
+    def _send(self, messages: Sequence[Message], shape: type[BaseModel]) -> Reply:
+        import openai
+
+        schema = {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True}
+        client = openai.OpenAI(
+            base_url=self._address,
+            api_key=self._key or "none",
+            timeout=self._settings.model_timeout,
+            max_retries=_RETRIES,
+        )
+        send = self._respond if self._responses else self._complete
+        try:
+            with client:
+                try:
+                    return send(client, messages, schema if self._takes_schema else None)
+                except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                    if not _SCHEMA_REFUSED.search(error.message):
+                        raise
+                    self._takes_schema = False  # the prompt holds the schema too
+                    return send(client, messages, None)
+        except (
+            openai.AuthenticationError,
+            openai.PermissionDeniedError,
+            openai.NotFoundError,
+        ) as error:
+            raise UnavailableError(
+                f"The endpoint does not serve {self.model}: {error.message:.300}",
+                "Check the model's name, STILLROOM_API_KEY and STILLROOM_BASE_URL.",
+            ) from None
+        except openai.APIError as error:
+            raise ModelError(f"The model cannot be reached: {error.message:.300}") from None
+        except (AttributeError, IndexError, TypeError, ValueError):
+            raise ModelError("The endpoint's answer is not in OpenAI's format.") from None
+
+    def _complete(self, client: Any, messages: Sequence[Message], schema: Any) -> Reply:
+        def part(value: str | bytes) -> dict[str, Any]:
+            if isinstance(value, str):
+                return {"type": "text", "text": value}
+            return {"type": "image_url", "image_url": {"url": _data_url(value)}}
+
+        options = {
+            "response_format": schema and {"type": "json_schema", "json_schema": schema},
+            "temperature": self._settings.temperature,
+            "reasoning_effort": self._settings.reasoning_effort,
+        }
+        answer = client.chat.completions.create(
+            model=self.model,
+            messages=[
+                {"role": m.role, "content": _plain(m) or [*map(part, m.parts)]} for m in messages
+            ],
+            **{name: value for name, value in options.items() if value is not None},
+        )
+        if answer.usage:
+            self._count(answer.usage.prompt_tokens, answer.usage.completion_tokens)
+        choice = answer.choices[0]
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise ModelError(f"The model refused: {choice.message.refusal or 'content filter'}")
+        return Reply(text=choice.message.content or "", cut_off=choice.finish_reason == "length")
+
+    def _respond(self, client: Any, messages: Sequence[Message], schema: Any) -> Reply:
+        def part(value: str | bytes) -> dict[str, Any]:
+            if isinstance(value, str):
+                return {"type": "input_text", "text": value}
+            return {"type": "input_image", "image_url": _data_url(value), "detail": "auto"}
+
+        effort = self._settings.reasoning_effort
+        options = {
+            "text": schema and {"format": {"type": "json_schema", **schema}},
+            "temperature": self._settings.temperature,
+            "reasoning": effort and {"effort": effort},
+        }
+        answer = client.responses.create(
+            model=self.model,
+            input=[
+                {"role": m.role, "content": _plain(m) or [*map(part, m.parts)]} for m in messages
+            ],
+            store=False,
+            **{name: value for name, value in options.items() if value is not None},
+        )
+        if answer.usage:
+            self._count(answer.usage.input_tokens, answer.usage.output_tokens)
+        contents = [c for item in answer.output if item.type == "message" for c in item.content]
+        stopped = answer.incomplete_details and answer.incomplete_details.reason
+        refusals = [content.refusal for content in contents if content.type == "refusal"]
+        if refusals or stopped == "content_filter":
+            raise ModelError(f"The model refused: {' '.join(refusals) or 'content filter'}")
+        return Reply(text=answer.output_text, cut_off=bool(stopped))
+
+    def _count(self, sent: int | None, received: int | None) -> None:
+        with self._lock:
+            self.tokens.update(input=sent or 0, output=received or 0)
+
+
+def _plain(message: Message) -> str | None:
+    """Text alone goes as a string, which every server takes for every role."""
+    texts = [part for part in message.parts if isinstance(part, str)]
+    return "\n\n".join(texts) if len(texts) == len(message.parts) else None
+
+
+def _data_url(picture: bytes) -> str:
+    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+
+
+def _read(reply: Reply, shape: type[Shape]) -> Shape | str:
+    """The first JSON object of that shape in a reply, or else what is wrong with the reply."""
+    text = reply.text.rpartition("</think>")[2]
+    problem = None
+    for opening in list(re.finditer(r'\{\s*"', text))[:50]:
+        try:
+            value, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
+            return shape.model_validate_json(json.dumps(value))
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            problem = problem or f"does not fit the schema: {place}: {first['msg']}."
+        except ValueError as error:
+            problem = problem or f"is not valid JSON: {error}."
+    return (
+        "was cut off at the token limit." if reply.cut_off else problem or "holds no JSON object."
+    )
