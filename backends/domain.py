@@ -11,7 +11,7 @@ class Category(_Table):
     """A top-level category. Its first topic is the one that takes whatever fits no other."""
 
     effect: str  # a pattern that the observed effect of its skills matches
-    use: str  # completes "Use it when you want ..."
+    use: str  # completes "Use it when you want"
     keywords: list[str]
     topics: dict[str, list[str]]
 

@@ -143,7 +143,7 @@ def _report(
         f"{name}: {outcome.reason}" if len(outcomes) > 1 else outcome.reason
         for name, outcome in zip(names, outcomes, strict=True)
     ]
-    status = min((outcome.status for outcome in outcomes), key=_RANK.index, default="skipped")
+    status = _RANK[min((_RANK.index(outcome.status) for outcome in outcomes), default=-1)]
     reason = " ".join(filter(None, [*reasons, result.failure]))
     return ResourceReport(
         resource.uri,

@@ -48,7 +48,7 @@ class Chat:
         self._responses = settings.api == "responses" if settings.api else native
         # OpenAI's key goes only where OpenAI's own settings would send it.
         theirs = not settings.base_url or host == "api.openai.com"
-        key = settings.api_key and settings.api_key.get_secret_value()
+        key = settings.api_key.get_secret_value() if settings.api_key else None
         self._key = key or (os.environ.get("OPENAI_API_KEY") if theirs else None)
         if self._key is None and host == "api.openai.com":
             raise UnavailableError(

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     output_mb: PositiveInt = 16
     disk_mb: PositiveInt = 2048
     max_file_mb: PositiveInt = 64
+    preview_size: int = Field(default=512, ge=64, le=4096)
 
     model: str | None = None
     base_url: str | None = None

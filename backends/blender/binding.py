@@ -62,6 +62,10 @@ def bind(script: Script, attempt: Attempt) -> None:
         _bind_lookup(script, missing[1])
     elif undefined := re.search(r"NameError: name '(\w+)' is not defined", message):
         _bind_name(script, undefined[1])
+    elif "not in collection 'Scene Collection'" in message:
+        layer = "bpy.context.view_layer"
+        add_prologue(script, f"{layer}.active_layer_collection = {layer}.layer_collection")
+        script.note("Made the scene's own collection active, as the script expects.")
     elif attempt.seen and attempt.seen.details["unassigned"] and attempt.stage == "subject":
         _assign_material(script)
     elif _wants_selection(script, attempt):

@@ -77,7 +77,11 @@ def _wipes(script: Script, scopes: Scopes) -> list[ast.stmt]:
             and _REMOVAL.search(name)
         ):
             what = " ".join(map(scopes.spelled_out, node.value.args))
-            if "data.scenes" in name or _EVERYTHING.search(what) or (_DEFAULT_NAME.search(what) and (at_start or _is_guarded(node, script))):
+            if (
+                "data.scenes" in name
+                or _EVERYTHING.search(what)
+                or (_DEFAULT_NAME.search(what) and (at_start or _is_guarded(node, script)))
+            ):
                 found.append(node)
     return found
 

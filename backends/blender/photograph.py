@@ -14,8 +14,8 @@ from ..base import Attempt, Photographs
 from ..engine import DOCUMENT, Engine
 
 _PROOF = {"size": 80, "samples": 4, "finished": False}
-_PREVIEW = {"size": 512, "samples": 12, "finished": True}
-_STRIP = {"size": 192, "samples": 8, "finished": True}
+_PREVIEW = {"samples": 12, "finished": True}
+_STRIP = {"samples": 8, "finished": True}
 _FRAME_PLACES = (0.0, 0.22, 0.47, 0.72)  # uneven, or a symmetric loop would seem to stand still
 _SHOWN = 0.002  # share of pixels that differ from the control
 _BLANK = 2.0  # contrast below which there is nothing to see
@@ -61,7 +61,10 @@ def _frames(attempt: Attempt) -> list[int | None]:
 def _try_views(engine: Engine, attempt: Attempt, frames: list[int | None]) -> list[_View]:
     """The skill's own camera and light first; ours only in place of one that shows too little."""
     views: list[_View] = []
-    for camera, light in ((True, True), (True, False), (False, True), (False, False)):
+    halves = [(True, False), (False, True)]
+    if attempt.stage == "subject":  # its camera was not placed for our subject
+        halves.reverse()
+    for camera, light in ((True, True), *halves, (False, False)):
         if views and (camera > views[0].look["own_camera"] or light > views[0].look["own_light"]):
             continue
         look = {"own_camera": camera, "own_light": light}
@@ -101,9 +104,14 @@ def _bare_subject(engine: Engine) -> bytes:
 def _pictures(
     engine: Engine, attempt: Attempt, view: _View, frames: list[int | None]
 ) -> dict[str, bytes]:
-    shots = [{**_STRIP, "frame": frame} for frame in frames if view.moves]
+    size = engine.settings.preview_size
+    shots = [{**_STRIP, "size": size * 3 // 8, "frame": frame} for frame in frames if view.moves]
     _, (*steps, still) = _shoot(
-        engine, attempt, view.look, frames, [*shots, {**_PREVIEW, "frame": view.frame}]
+        engine,
+        attempt,
+        view.look,
+        frames,
+        [*shots, {**_PREVIEW, "size": size, "frame": view.frame}],
     )
     return {PREVIEW: still, **({FRAMES: strip(steps)} if steps else {})}
 

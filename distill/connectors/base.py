@@ -15,8 +15,11 @@ from ...wiki.manifest import ResourceStatus
 Kind = Literal["script", "article"]
 
 LANGUAGES = {
-    ".py": "python", ".js": "javascript", ".mjs": "javascript",
-    ".css": "css", ".lua": "lua",
+    ".py": "python",
+    ".js": "javascript",
+    ".mjs": "javascript",
+    ".css": "css",
+    ".lua": "lua",
 }
 ARTICLES = {".html", ".htm", ".md", ".markdown", ".rst", ".ipynb"}
 

@@ -67,17 +67,17 @@ class Distiller(Protocol):
     def distill(self, job: Job) -> Yield: ...
 
 
-def choose_distiller(name: str | None, model: str | None, settings: Settings) -> Distiller:
+def choose_distiller(name: str | None, named: str | None, settings: Settings) -> Distiller:
     """`model` if one is named, else `extract`."""
-    model = model or settings.model
+    named = named or settings.model
     if name not in (None, "extract", "model"):
         raise UsageError(f"There is no distiller {name!r}.", "Choose extract or model.")
-    if name == "extract" or not (name or model):
+    if name == "extract" or not (name or named):
         from .extract import Extract
 
         return Extract()
-    if not model:
+    if not named:
         raise UsageError("No model is named.", "Pass --model, or set STILLROOM_MODEL.")
     from .model import ModelDistiller
 
-    return ModelDistiller(model, settings)
+    return ModelDistiller(named, settings)

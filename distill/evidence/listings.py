@@ -39,7 +39,7 @@ def read_listing(element: HtmlElement) -> tuple[str, str, bool]:
     around = [*element.iter("code", "pre"), element, *list(element.iterancestors())[:3]]
     hints = " ".join(f"{n.get('class', '')} lang-{n.get('data-lang') or ''}" for n in around)
     named = [name for name in _LANGUAGE.findall(hints) if name not in ("default", "literal")]
-    language = _ALIASES.get(named[0], named[0]) if named else ""
+    language = (_ALIASES.get(named[0]) or named[0]) if named else ""
     lines = code.split("\n")
     typed = [line for line in lines if line.strip() and not line.startswith("#")]
     if not (typed and typed[0].startswith(">>>")):

@@ -11,9 +11,14 @@ from markdown_it import MarkdownIt
 from ...runtime.errors import SourceError
 
 _RST_SETTINGS = {
-    "file_insertion_enabled": False, "raw_enabled": False, "_disable_config": True,
-    "report_level": 5, "halt_level": 5, "syntax_highlight": "none", "doctitle_xform": False,
-    "initial_header_level": 1,
+    "file_insertion_enabled": False,
+    "raw_enabled": False,
+    "_disable_config": True,
+    "report_level": 5,
+    "halt_level": 5,
+    "syntax_highlight": "none",
+    "doctitle_xform": False,
+    "initial_header_level": 1, "embed_stylesheet": False, "title": "",
 }
 
 
@@ -57,7 +62,7 @@ def _rst(text: str) -> str:
 
     for directive in ("code-block", "sourcecode"):
         directives.register_directive(directive, SphinxCode)
-    return publish_parts(text, writer="html5", settings_overrides=_RST_SETTINGS)["html_body"]
+    return publish_parts(text, writer="html5", settings_overrides=_RST_SETTINGS)["whole"]
 
 
 def _notebook(text: str) -> str:

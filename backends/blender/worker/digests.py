@@ -8,7 +8,15 @@ import bpy
 
 # Interface state, file locations, and values that merely repeat or derive from others.
 _SKIPPED = frozenset(
-    ["rna_type", "name", "tag", "use_extra_user", "use_fake_user", "original", "preview", "asset_data", "override_library", "library_weak_reference", "is_runtime_data", "select", "select_control_point", "select_left_handle", "select_right_handle", "dimensions", "matrix_world", "matrix_local", "matrix_basis", "filepath", "filepath_raw", "pixels", "packed_file", "packed_files", "texture_paint_images", "texture_paint_slots", "internal_links", "all_objects", "execution_time", "texspace_location", "texspace_size", "layers", "slots", "action_slot", "action_suitable_slots", "action_slot_handle", "last_slot_identifier", "groups", "group", "bake", "image_settings", "ffmpeg", "display", "lineart", "motion_path", "animation_visualization"]
+    """
+    rna_type name tag use_extra_user use_fake_user original preview asset_data override_library
+    library_weak_reference is_runtime_data select select_control_point select_left_handle
+    select_right_handle dimensions matrix_world matrix_local matrix_basis filepath filepath_raw
+    pixels packed_file packed_files texture_paint_images texture_paint_slots internal_links
+    all_objects execution_time texspace_location texspace_size layers slots action_slot
+    action_suitable_slots action_slot_handle last_slot_identifier groups group bake image_settings
+    ffmpeg display lineart motion_path animation_visualization
+    """.split()
 )
 _NODE_LAYOUT = frozenset({"location", "location_absolute", "width", "height", "label", "hide"})
 _MESH_PARTS = ("animation_data", "materials", "shape_keys")

@@ -90,7 +90,7 @@ def _object_label(thing: Any) -> str:
         return "test subject"
     if thing.type == "LIGHT":
         return f"{thing.data.type.lower()} light"
-    return _OBJECTS.get(thing.type, thing.type.lower().replace("_", " "))
+    return _OBJECTS.get(thing.type) or thing.type.lower().replace("_", " ")
 
 
 def _material_label(material: Any) -> str:

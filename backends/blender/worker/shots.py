@@ -39,7 +39,7 @@ def take(request: dict[str, Any], folder: Path) -> dict[str, Any]:
     if not own_camera:
         _frame(scene, request.get("frames") or [None])
     if not own_light:
-        studio.add_lights(scene)
+        studio.add_lights(scene, any_world=not request["own_light"] and studio.has_light(scene))
     aspect = scene.render.resolution_x / scene.render.resolution_y
     for shot in shots:
         if shot.get("control"):

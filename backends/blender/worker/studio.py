@@ -112,7 +112,7 @@ def add_floor(scene: Any, points: list[Vector]) -> None:
     scene.collection.objects.link(floor)
 
 
-def add_lights(scene: Any) -> None:
+def add_lights(scene: Any, *, any_world: bool) -> None:
     """Key, fill and rim light around the camera's line of sight, and something to reflect."""
     bpy.context.view_layer.update()
     facing = scene.camera.matrix_world.to_euler().z
@@ -121,7 +121,7 @@ def add_lights(scene: Any) -> None:
         sun.data.energy, sun.data.color, sun.data.angle = strength, colour, math.radians(softness)
         sun.rotation_euler = (math.radians(90 - elevation), 0, facing + math.radians(azimuth))
         scene.collection.objects.link(sun)
-    if _is_default(scene.world):
+    if any_world or _is_default(scene.world):
         scene.world = _studio_world()
 
 

@@ -13,6 +13,7 @@ from ....runtime.errors import ContractError
 from ...evidence.pieces import Piece
 
 _STEP = re.compile(r"(step|part)\s*\d|\d+[.):]|(next|then|finally)\b|add(ing)?\b", re.IGNORECASE)
+_REDONE = 3  # names that a block must bind again to be another way of doing the same
 _COMPLETE = 0.7  # share of the earlier lines that a listing of the whole script repeats
 
 
@@ -115,6 +116,8 @@ def _starts_anew(run: list[_Block], block: _Block, domain: Domain) -> bool:
     things = {name for earlier in made for name in earlier.binds - earlier.imports}
     if block.needs & _variables(made, things):
         return False
+    if len(block.binds & things) >= _REDONE and block.piece.section == made[-1].piece.section:
+        return True
     if block.imports & {*domain.packages} & {name for one in run for name in one.imports}:
         return True
     if not re.search(domain.creates_subject, block.action):

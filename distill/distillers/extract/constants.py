@@ -1,6 +1,7 @@
 """The constants of a script that could be parameters, each with words that say what it is."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,8 +13,16 @@ from ....backends.pysource.words import words
 from ....wiki.contract import entry_point
 
 _SPELT_OUT = {
-    "n": "count", "num": "count", "nr": "count", "r": "radius", "h": "height", "w": "width",
-    "freq": "frequency", "loc": "location", "rot": "rotation", "amp": "amplitude",
+    "n": "count",
+    "num": "count",
+    "nr": "count",
+    "r": "radius",
+    "h": "height",
+    "w": "width",
+    "freq": "frequency",
+    "loc": "location",
+    "rot": "rotation",
+    "amp": "amplitude",
 }
 
 
@@ -47,7 +56,9 @@ def _literal(node: ast.expr) -> Any:
         for row in rows
         for c in (row if isinstance(row, list | tuple) and len(row) < 5 else [row])
     ]
-    numbers = all(type(cell) in (int, float) and abs(cell) < 1e12 for cell in cells)
+    numbers = all(
+        type(cell) in (int, float) and cell not in (math.inf, -math.inf) for cell in cells
+    )
     texts = all(isinstance(row, str) for row in rows)
     return value if cells and (numbers or texts) else None
 
@@ -93,7 +104,7 @@ class _Finder:
                 return
             weight = 5 if scope is self._apply else 4
             for constant in self._constant(
-                value, _meaning(target.id), self._around(target), weight
+                value, _meaning(target.id), self._around(target) or self._handed_to(reads), weight
             ):
                 if alone and once and constant.node is value:
                     constant.variable, constant.uses = target, list(reads)
@@ -135,6 +146,11 @@ class _Finder:
             if named and (telling := self._telling(above.name)):  # pyright: ignore
                 return telling
         return []
+
+    def _handed_to(self, reads: list[ast.Name]) -> list[str]:
+        """Words from the name of the function that a variable is only passed to."""
+        callees = {called(self._script.parent(read) or read).rpartition(".")[2] for read in reads}
+        return self._telling(callees.pop()) if len(callees) == 1 else []
 
     def _made_in(self, loop: ast.For) -> list[str]:
         calls = [called(part).rpartition(".")[2] for part in ast.walk(loop) if called(part)]

@@ -15,7 +15,7 @@ from .drafts import Draft
 
 _NOT_DESCRIPTION = re.compile(
     r"https?://|www\.|\b(tutorial|video|copyright|licen[cs]e|spdx|coding|entry point|author)\b"
-    r"|\b(above|below|following|here|see|note|click)\b|:$|\.py\b|^!",
+    r"|\b(above|below|follow(s|ing)|here|see|note|click)\b|:$|\.py\b|^!",
     re.IGNORECASE,
 )
 _SUMMARY_LENGTH = 420
@@ -27,7 +27,7 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
     summary = _summary(draft.prose)
     observed = effect.summary if effect else ""
     category, topic = _category(domain, draft.title, summary, observed)
-    applicability = f"Use it when you want {domain.taxonomy[category].use}: {_lower(draft.title)}."
+    applicability = f'Use "{draft.title}" when you want {domain.taxonomy[category].use}.'
     overview = fill(
         Path(__file__).with_name("overview.md.jinja"),
         title=draft.title,
@@ -77,7 +77,7 @@ def _steps(code: str) -> list[str]:
     """The author's own comments on the main line of the script."""
     body = code.rpartition("\ndef apply(")[2]
     remarks = re.findall(r"(?<=\n\n) {4}# ?([A-Za-z][^\n=()\[]{8,90})\n(?= {4}\w)", body)
-    return [remark[0].upper() + remark[1:].rstrip(".:") for remark in dict.fromkeys(remarks)][:10]
+    return [remark[0].upper() + remark[1:].rstrip(".:") for remark in dict.fromkeys(remarks)][:16]
 
 
 def _parameters(code: str) -> dict[str, Any]:
@@ -118,7 +118,3 @@ def _tags(domain: Domain, path: list[str], text: str, effect: Effect | None) -> 
     ]
     made = [label for label in (effect.created if effect else {}) if " " in label]
     return list(dict.fromkeys([*_mentions(vocabulary, text)[:4], *made[:3], *path[::-1]]))[:_TAGS]
-
-
-def _lower(title: str) -> str:
-    return title[0].lower() + title[1:] if title[1:] == title[1:].lower() else title

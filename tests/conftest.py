@@ -1,0 +1,44 @@
+import os
+
+import pytest
+from stillroom import Wiki
+from stillroom.backends.engine import Engine
+from stillroom.backends.registry import load_backend
+from stillroom.runtime.settings import load_settings
+from support import Server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_settings(tmp_path_factory):
+    """Keep the developer's wiki, cache and keys out of the tests, and previews small."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("STILLROOM_", "OPENAI_")) and name != "STILLROOM_BLENDER":
+                patch.delenv(name)
+        patch.setenv("STILLROOM_WIKI", str(tmp_path_factory.mktemp("default-wiki")))
+        patch.setenv("STILLROOM_CACHE", str(tmp_path_factory.mktemp("shared-cache")))
+        patch.setenv("STILLROOM_PREVIEW_SIZE", "96")
+        patch.setenv("NO_PROXY", "127.0.0.1,localhost")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("STILLROOM_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def engine(_own_settings):
+    with Engine(load_backend("blender"), load_settings()) as running:
+        yield running
+
+
+@pytest.fixture
+def wiki(tmp_path):
+    return Wiki(tmp_path / "wiki")
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running

@@ -1,0 +1,117 @@
+"""Small inputs, and a loopback server, that several test files use."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from PIL import Image
+from stillroom.backends.registry import load_backend
+from stillroom.distill.connectors import connect
+from stillroom.distill.connectors.base import Context
+from stillroom.distill.evidence import gather
+from stillroom.runtime.cache import Cache
+from stillroom.runtime.settings import load_settings
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(sys.executable).with_name("stillroom")
+RING = "import bpy\nRING_RADIUS = 1.5\nbpy.ops.mesh.primitive_torus_add(major_radius=RING_RADIUS)\n"
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(textwrap.dedent(content).encode() if isinstance(content, str) else content)
+    return path
+
+
+def skill(body, parameters=""):
+    """The files of a Blender skill with this body."""
+    head = f"import bpy\n\ndef apply(scene{', *, ' if parameters else ''}{parameters}):\n"
+    return {"code/skill.py": (head + textwrap.indent(textwrap.dedent(body), "    ")).encode()}
+
+
+def picture(colour="red", size=(80, 60)):
+    stream = io.BytesIO()
+    Image.new("RGB", size, colour).save(stream, "PNG")
+    return stream.getvalue()
+
+
+def context():
+    settings = load_settings()
+    return Context(load_backend("blender").domain, settings, Cache(settings.cache))
+
+
+def resources(source):
+    return list(connect(str(source), context()))
+
+
+def evidence(source):
+    (resource,) = resources(source)
+    return gather(resource, context().cache)
+
+
+def run(*arguments, **environment):
+    """Run the installed program with --json, and return its status and its one object."""
+    done = subprocess.run(
+        [PROGRAM, *map(str, arguments), "--json"],
+        capture_output=True,
+        env=os.environ | environment,
+        check=False,
+    )
+    assert done.stdout, done.stderr.decode()
+    return done.returncode, json.loads(done.stdout)
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    subprocess.run(["git", "-C", folder, *identity, *arguments], check=True, capture_output=True)
+
+
+class Server(ThreadingHTTPServer):
+    """Serves `pages` to GET, and answers each POST with the next of `replies`."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.pages, self.replies, self.requests = {}, [], []
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *details):
+        self.shutdown()
+        super().__exit__(*details)
+
+    def handle_error(self, request, client_address):
+        """Clients hang up early on purpose."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append((self.path, self.headers, None))
+        self._answer(*self.server.pages.get(self.path, (404, {}, b"")))
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers, body))
+        status, reply = self.server.replies.pop(0) if self.server.replies else (410, {})
+        headers = {"Content-Type": "application/json", "Retry-After-Ms": "1"}
+        self._answer(status, headers, json.dumps(reply).encode())
+
+    def _answer(self, status, headers, body):
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+def completion(text, finish="stop", **message):
+    choice = {"index": 0, "finish_reason": finish, "message": {"content": text, **message}}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
