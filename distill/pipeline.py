@@ -66,17 +66,20 @@ def distill_sources(
     context, identities = Context(backend.domain, settings, cache), Identities(manifest, cache)
     reports: dict[str, ResourceReport | None] = {}
     pending: list[Resource] = []
+    finished: list[Resource] = []
     for found in (one for source in sources for one in connect(os.fspath(source), context)):
         if isinstance(found, Unread):
             reports[found.uri] = ResourceReport(found.uri, found.status, found.reason)
         elif (resource := identities.settle(found)).identity not in reports:
             done = None if force else _already_done(resource, manifest, chosen.name, wiki)
             reports[resource.identity] = done
-            pending += [] if done else [resource]
+            (finished if done else pending).append(resource)
     if pending:
         with Engine(backend, settings, sandbox=sandbox) as engine:
             batch = _Batch(wiki, engine, cache, chosen)
             reports |= batch.run(pending, jobs, progress or (lambda *_: None))
+        # A revision may have handed the skill that it shared to a finished source, under a new id.
+        reports |= {r.identity: _already_done(r, manifest, chosen.name, wiki) for r in finished}
     resources = list(filter(None, reports.values()))
     skills = {i: skill for report in resources for i in report.skills if (skill := wiki.find(i))}
     new = {i for report in resources if report.status == "distilled" for i in report.skills}

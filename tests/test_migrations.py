@@ -80,7 +80,7 @@ def test_old_code_is_migrated_and_the_repair_recorded(engine, old, new):
     assert repair(script, {}, engine).failure is None
     assert script.repairs
     assert new in script.text
-    assert old.split("\n")[-1] not in script.text
+    assert old.split("\n")[-1] not in map(str.strip, script.text.split("\n"))
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_bad_scripts_fail_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):
             "bpy.context.scene\nprint(bpy.app.version)": "did not change",
             "def (": "SyntaxError",
             "while bpy: pass": "TIME_LIMIT",
-            "import ctypes\nctypes.string_at(0, len(bpy.data.scenes))": "crashed",
+            "import ctypes\nctypes.string_at(0) or bpy.app": "crashed",
             "kept = []\nwhile bpy: kept.append(b'x' * 10**8)": "emory",
             "import os\nbpy.data.meshes.new(os.environ['SECRET_TOKEN'])": "KeyError",
             f"open({str(escaped)!r}, 'w').write(str(bpy))": "FileNotFoundError",

@@ -27,6 +27,18 @@ def tidy(script: Script) -> None:
         if script.line(node.lineno - 1).strip() == "else:" and len(script.block(node)) == 1
     ]
     script.replace(empty_else)
+    _drop_unused_aliases(script)
+
+
+def _drop_unused_aliases(script: Script) -> None:
+    scopes = Scopes(script)
+    edits = []
+    for node in script.tree.body:
+        if isinstance(node, ast.Import):
+            names = {ast.unparse(a): a.asname or a.name.partition(".")[0] for a in node.names}
+            used = [alias for alias, name in names.items() if scopes.reads(script.tree, name)]
+            edits += [(node, f"import {', '.join(used)}")] if 0 < len(used) < len(names) else []
+    script.replace(edits)
 
 
 def is_pure(node: ast.AST, scopes: Scopes, within: tuple[ast.AST, ...] = ()) -> bool:

@@ -6,7 +6,6 @@ import math
 
 import bmesh
 import bpy
-from mathutils import Matrix
 
 PEARL_COUNT = 260
 DOME_RADIUS = 2.0
@@ -31,23 +30,22 @@ def main():
         bpy.data.objects.remove(old)
 
     shape = bmesh.new()
+    bmesh.ops.create_icosphere(shape, subdivisions=3, diameter=PEARL_SIZE)
+    for face in shape.faces:
+        face.smooth = True
+    mesh = bpy.data.meshes.new("Pearl")
+    shape.to_mesh(mesh)
+    mesh.use_auto_smooth = True
+    mesh.materials.append(pearl_material())
+
     golden_angle = math.pi * (3 - math.sqrt(5))
     for index in range(PEARL_COUNT):
         share = (index + 0.5) / PEARL_COUNT
         reach = DOME_RADIUS * math.sqrt(share)
         angle = index * golden_angle
-        place = (reach * math.cos(angle), reach * math.sin(angle), 0.9 * (1 - share))
-        bmesh.ops.create_icosphere(
-            shape, subdivisions=3, diameter=PEARL_SIZE, matrix=Matrix.Translation(place)
-        )
-    for face in shape.faces:
-        face.smooth = True
-
-    mesh = bpy.data.meshes.new("Pearls")
-    shape.to_mesh(mesh)
-    mesh.use_auto_smooth = True
-    mesh.materials.append(pearl_material())
-    bpy.context.collection.objects.link(bpy.data.objects.new("Pearls", mesh))
+        pearl = bpy.data.objects.new("Pearl", mesh)
+        pearl.location = (reach * math.cos(angle), reach * math.sin(angle), 0.9 * (1 - share))
+        bpy.context.collection.objects.link(pearl)
 
     bpy.context.scene.eevee.use_bloom = True
     bpy.context.scene.view_settings.look = "Medium High Contrast"

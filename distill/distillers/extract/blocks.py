@@ -165,9 +165,8 @@ def _with_borrowed(run: list[_Block], blocks: list[_Block]) -> list[_Block]:
     """The run, after the earlier blocks that define what it uses."""
     chosen = list(run)
     for block in chosen:
-        before = blocks[: blocks.index(block)]
         for name in sorted(block.needs):
-            definers = [other for other in before if name in other.binds]
+            definers = [other for other in blocks[: blocks.index(block)] if name in other.binds]
             if definers and not any(other in chosen for other in definers):
                 lender = definers[-1]
                 chosen.append(_definitions_only(lender, name, blocks))
