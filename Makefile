@@ -16,7 +16,7 @@ setup:
 	@sh scripts/install.sh all dev
 
 distill:
-	@sh scripts/install.sh "$(DOMAIN)"
+	@sh scripts/install.sh "$(DOMAIN)" video
 	$(BIN)/stillroom distill --domain "$(DOMAIN)" $(if $(WIKI),--wiki "$(WIKI)") $(SOURCES)
 
 test: setup

@@ -1,6 +1,7 @@
 """What this machine has of what Stillroom needs, found by trying it."""
 
 import functools
+import importlib.util
 import os
 import shutil
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from ..backends.engine import Engine
 from ..backends.registry import domain_names, load_backend
 from ..runtime.chat import Chat
 from ..runtime.errors import StillroomError, UnavailableError
+from ..runtime.extras import needs_extra
 from ..runtime.files import path_text
 from ..runtime.sandbox.confinement import open_sandbox
 from ..runtime.settings import load_settings
@@ -29,6 +31,7 @@ def check_up(wiki: Wiki) -> list[Check]:
     return [
         sandbox,
         *(_check(n, functools.partial(_application, n, sandbox.ok)) for n in domain_names()),
+        _check("video", _video),
         _check("git", _git),
         _check("model", _model),
         _check("wiki", lambda: _wiki(wiki)),
@@ -46,6 +49,23 @@ def _application(domain: str, sandbox: bool) -> str:
     """It starts the application, but runs no skill, so it needs no sandbox."""
     with Engine(load_backend(domain), load_settings(), sandbox=sandbox) as engine:
         return "{engine} {version}".format(**engine.about)
+
+
+def _video() -> str:
+    with needs_extra("video"):
+        for package in (
+            "av",
+            "cv2",
+            "scenedetect",
+            "rapidocr",
+            "faster_whisper",
+            "yt_dlp",
+            "srt",
+            "webvtt",
+        ):
+            if importlib.util.find_spec(package) is None:
+                raise ModuleNotFoundError(name=package)
+    return f"Speech is heard with Whisper {load_settings().whisper} (fetched when first needed)."
 
 
 def _git() -> str:

@@ -96,6 +96,10 @@ class Backend(ABC):
         """The cause of a failure, where the application's own message hides it."""
         return None
 
+    def real_names(self, engine: "Engine") -> set[str]:
+        """Every name in the application's API, by which code that is read from a screen is checked."""
+        return set()
+
     def strip(self, script: Script) -> None:
         """For `extract`: take wipes, saves and renders out of a script."""
         return

@@ -33,6 +33,7 @@ class Domain(_Table):
     document_argument: str
     other_target: str  # a `target` in the populated document that is not the default
     markers: list[str]  # a file in a folder is read only if it has one of these words
+    vocabulary: list[str]  # words that speech recognition would otherwise mishear
     packages: list[str]  # what the application itself provides
     uses_application: str  # a pattern for code that drives the application
     creates: str  # a pattern for code that makes something

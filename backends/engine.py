@@ -49,6 +49,9 @@ class Engine:
 
         return self.remember("about", ask)
 
+    def real_names(self) -> set[str]:
+        return self.remember("names", lambda: self.backend.real_names(self))
+
     def remember(self, key: str, compute: Callable[[], Value]) -> Value:
         """Compute something that is the same for every skill only once."""
         with self._lock:

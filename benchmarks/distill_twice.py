@@ -40,6 +40,8 @@ lifted = [
 ]
 total = len(report["resources"])
 print(f"{total - len(failed)} of {total} resources gave {len(verified)} verified skills")
-print(f"{sum(len(names) >= 2 for names in lifted)} have 2 or more parameters besides seed and files")
+print(
+    f"{sum(len(names) >= 2 for names in lifted)} have 2 or more parameters besides seed and files"
+)
 print(f"first run {first:.1f} s, second {second:.1f} s: {second / first:.2%}")
 print(f"contact sheet: {report['contact_sheet']}")

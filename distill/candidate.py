@@ -37,7 +37,7 @@ class Candidate:
     def fingerprint(self) -> str:
         """The same for code that differs only in layout, comments and docstrings."""
         if self.code is None:
-            return digest(" ".join(self.overview.split()))
+            return digest(" ".join(self.overview.split()), hash_files(self.pictures))
         try:
             tree = parse(self.code)
         except ContractError:

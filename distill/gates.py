@@ -100,7 +100,7 @@ def _provenance(verdict: Verdict) -> str | None:
     source = verdict.candidate.source
     if not (source.uri and source.content_hash):
         return "It names no source that was fetched."
-    if not (source.sections or source.lines):
+    if not (source.sections or source.lines or source.seconds):
         return "It cites no part of its source."
     return None
 

@@ -1,5 +1,6 @@
 """source -> connector -> manifest -> evidence -> distiller -> gates -> wiki."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -76,7 +77,7 @@ def distill_sources(
             (finished if done else pending).append(resource)
     if pending:
         with Engine(backend, settings, sandbox=sandbox) as engine:
-            batch = _Batch(wiki, engine, cache, chosen)
+            batch = _Batch(wiki, engine, context, chosen)
             reports |= batch.run(pending, jobs, progress or (lambda *_: None))
         # A revision may have handed the skill that it shared to a finished source, under a new id.
         reports |= {r.identity: _already_done(r, manifest, chosen.name, wiki) for r in finished}
@@ -88,8 +89,8 @@ def distill_sources(
 
 
 class _Batch:
-    def __init__(self, wiki: Wiki, engine: Engine, cache: Cache, distiller: Distiller) -> None:
-        self._wiki, self._engine, self._cache, self._distiller = wiki, engine, cache, distiller
+    def __init__(self, wiki: Wiki, engine: Engine, context: Context, distiller: Distiller) -> None:
+        self._wiki, self._engine, self._context, self._distiller = wiki, engine, context, distiller
         self._gates = Gates(wiki, engine)
         self._manifest = Manifest(wiki, engine.backend.domain.name)
         self._admission = Admission(wiki, engine.backend, self._gates, distiller.name)
@@ -111,9 +112,9 @@ class _Batch:
 
     def _work(self, resource: Resource) -> Yield:
         try:
-            evidence = gather(resource, self._cache)
-            job = Job(resource, evidence, self._cache, self._engine, self._gates.examine)
-            return self._distiller.distill(job)
+            evidence = gather(resource, self._context, self._engine.real_names)
+            job = Job(resource, evidence, self._context.cache, self._engine, self._gates.examine)
+            return dataclasses.replace(self._distiller.distill(job), missing=evidence.missing)
         except (SourceError, ModelError) as error:
             return Yield(failure=str(error))
         except RecursionError:
@@ -151,7 +152,12 @@ def _report(
     return ResourceReport(
         resource.uri,
         "failed" if result.failure else status,
-        reason or f"Nothing could be extracted. {result.empty_because}".strip(),
+        " ".join(
+            [
+                reason or f"Nothing could be extracted. {result.empty_because}".strip(),
+                *result.missing,
+            ]
+        ),
         list(dict.fromkeys(outcome.skill_id for outcome in outcomes if outcome.skill_id)),
     )
 

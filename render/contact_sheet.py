@@ -1,32 +1,59 @@
 """Many captioned pictures on one."""
 
 import math
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .pictures import encode, open_picture
 
-_CELL = (320, 240)
 _GAP = 14
-_CAPTION = 26
+_LINE = 19
 
 
 def contact_sheet(items: Sequence[tuple[str, bytes]]) -> bytes:
     """A PNG of `(caption, picture)` pairs, in rows."""
-    columns = min(len(items), max(4, math.ceil(math.sqrt(len(items)))))
-    across, down = _CELL[0] + _GAP, _CELL[1] + _CAPTION + _GAP
-    size = (columns * across + _GAP, math.ceil(len(items) / columns) * down + _GAP)
-    sheet = Image.new("RGB", size, "#17181c")
+    pictures = ((caption, open_picture(data)) for caption, data in items)
+    return encode(_lay_out(pictures, len(items), (320, 240), 1))
+
+
+def storyboard(frames: Sequence[tuple[str, Path, tuple[int, int, int, int]]]) -> bytes:
+    """A JPEG of captioned frames, each with an outline around its region."""
+
+    def outlined(path: Path, region: tuple[int, int, int, int]) -> Image.Image:
+        with Image.open(path) as frame:
+            width = frame.width
+            frame.thumbnail((480, 480), reducing_gap=1)
+            left, top, right, bottom = (edge * frame.width / width for edge in region)
+            ImageDraw.Draw(frame).rectangle(
+                (left - 2, top - 2, right + 2, bottom + 2), None, "#ff9f1c", 2
+            )
+            return frame.copy()
+
+    pictures = ((caption, outlined(path, region)) for caption, path, region in frames)
+    return encode(_lay_out(pictures, len(frames), outlined(*frames[0][1:]).size, 2), "JPEG")
+
+
+def _lay_out(
+    items: Iterable[tuple[str, Image.Image]], count: int, cell: tuple[int, int], lines: int
+) -> Image.Image:
+    columns = min(count, max(4, math.ceil(math.sqrt(count))))
+    across, down = cell[0] + _GAP, cell[1] + lines * _LINE + 7 + _GAP
+    sheet = Image.new(
+        "RGB", (columns * across + _GAP, math.ceil(count / columns) * down + _GAP), "#17181c"
+    )
     draw = ImageDraw.Draw(sheet)
     font = _font()
-    for place, (caption, data) in enumerate(items):
+    for place, (caption, picture) in enumerate(items):
         left, top = _GAP + place % columns * across, _GAP + place // columns * down
-        sheet.paste(ImageOps.pad(open_picture(data), _CELL, color="#202228"), (left, top))
-        while draw.textlength(caption, font) > _CELL[0]:
-            caption = caption[:-2] + "…"
-        draw.text((left, top + _CELL[1] + 6), caption, "#e8e8ea", font)
-    return encode(sheet)
+        sheet.paste(ImageOps.pad(picture, cell, color="#202228"), (left, top))
+        for number, line in enumerate(
+            textwrap.wrap(caption, max(8, cell[0] // 8), max_lines=lines, placeholder="…")
+        ):
+            draw.text((left, top + cell[1] + 6 + number * _LINE), line, "#e8e8ea", font)
+    return sheet
 
 
 def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:

@@ -1,12 +1,14 @@
 """The cache of fetched bytes, evidence and model replies. Deleting it loses no skill."""
 
 import hashlib
+import shutil
+import uuid
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from .files import write_atomically
+from .files import file_hash, write_atomically
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -24,6 +26,13 @@ class Cache:
         path = self.path(blob)
         if not path.is_file() or path.read_bytes() != data:
             write_atomically(path, data)
+        return blob
+
+    def take(self, path: Path) -> str:
+        """Like `put`, but it moves a file in, and never holds it in memory."""
+        target = self.path(blob := file_hash(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        Path(shutil.move(path, target.with_name(f".{uuid.uuid4().hex}.partial"))).replace(target)
         return blob
 
     def get(self, blob: str) -> bytes:

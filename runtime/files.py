@@ -18,6 +18,11 @@ def digest(*parts: bytes | str) -> str:
     return total.hexdigest()
 
 
+def file_hash(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Readers see the old file or the new one, whenever the writer dies."""
     path.parent.mkdir(parents=True, exist_ok=True)

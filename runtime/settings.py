@@ -28,6 +28,13 @@ class Settings(BaseSettings):
     max_file_mb: PositiveInt = 64
     preview_size: int = Field(default=512, ge=64, le=4096)
 
+    max_video_mb: PositiveInt = 4096
+    max_video_minutes: PositiveInt = 360
+    max_videos: PositiveInt = 50
+    max_keyframes: PositiveInt = 200
+    whisper: str = "base"
+    cookies: Path | None = None
+
     model: str | None = None
     base_url: str | None = None
     api_key: SecretStr | None = None

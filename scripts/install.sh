@@ -8,7 +8,7 @@ system="bubblewrap git ca-certificates fonts-dejavu-core"
 for extra in "$@"; do
     case $extra in
         blender | all) system="$system $BLENDER" ;;
-        dev) ;;
+        dev | video) ;;
         *) echo "There is no domain '$extra'. Choose from: $(ls examples | xargs)." >&2; exit 2 ;;
     esac
 done

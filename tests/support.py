@@ -52,7 +52,7 @@ def resources(source):
 
 def evidence(source):
     (resource,) = resources(source)
-    return gather(resource, context().cache)
+    return gather(resource, context())
 
 
 def run(*arguments, **environment):

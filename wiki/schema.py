@@ -25,6 +25,9 @@ class Source(_Stored):
     commit: str | None = None
     sections: list[str] = []
     lines: list[tuple[int, int]] = []
+    seconds: list[tuple[float, float]] = []
+    title: str | None = None
+    channel: str | None = None
 
 
 class Requirements(_Stored):

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ...runtime.errors import StillroomError, UsageError
-from . import distill, doctor, listing, remove, show, verify
+from . import distill, doctor, evidence, listing, remove, show, verify
 from .common import print_json, say
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("distill")(distill.command)
+app.command("evidence")(evidence.command)
 app.command("list")(listing.command)
 app.command("show")(show.command)
 app.command("verify")(verify.command)

@@ -40,6 +40,9 @@ class Blender(Backend):
             return "It looks up by name something that it did not make, perhaps from its author's file."
         return None
 
+    def real_names(self, engine: Engine) -> set[str]:
+        return set(engine.run({"op": "names"}, {}).value.get("names", []))
+
     def strip(self, script: Script) -> None:
         housekeeping.strip(script)
 

@@ -7,9 +7,15 @@ from ...runtime.files import path_text
 from .base import Connector, Context, Found, Unread, without_credentials
 from .git import GitConnector
 from .local import LocalConnector
+from .video_sites import SearchConnector
 from .web import WebConnector
 
-_CONNECTORS: tuple[Connector, ...] = (GitConnector(), WebConnector(), LocalConnector())
+_CONNECTORS: tuple[Connector, ...] = (
+    GitConnector(),
+    SearchConnector(),
+    WebConnector(),
+    LocalConnector(),
+)
 
 
 def connect(source: str, context: Context) -> Iterator[Found]:

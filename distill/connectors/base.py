@@ -12,7 +12,7 @@ from ...runtime.files import digest
 from ...runtime.settings import Settings
 from ...wiki.manifest import ResourceStatus
 
-Kind = Literal["script", "article"]
+Kind = Literal["script", "article", "video"]
 
 LANGUAGES = {
     ".py": "python",
@@ -22,6 +22,7 @@ LANGUAGES = {
     ".lua": "lua",
 }
 ARTICLES = {".html", ".htm", ".md", ".markdown", ".rst", ".ipynb"}
+VIDEOS = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".ogv", ".avi", ".flv", ".wmv", ".mpg", ".gif"}
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,20 @@ class Context:
 
 
 @dataclass(frozen=True)
+class Video:
+    """Where a video lies, and what its publisher says of it. A local one is read in place."""
+
+    path: Path
+    sound: Path | None = None  # if that is a file of its own
+    captions: str | None = None  # their key in the resource's files
+    title: str = ""
+    channel: str | None = None
+    chapters: tuple[tuple[float, str], ...] = ()
+
+
+@dataclass(frozen=True)
 class Resource:
-    """One script or page, with the files that it needs, all held in the cache."""
+    """One script, page or video, with the files that it needs, which are held in the cache."""
 
     kind: Kind
     uri: str
@@ -44,11 +57,13 @@ class Resource:
     licence: str | None = None
     commit: str | None = None
     notes: str = ""  # what a README says of it, as Markdown
+    video: Video | None = None
 
     @property
     def content_hash(self) -> str:
         """Independent of the folder that the files were found from."""
-        return digest(self.files[self.name], *sorted(self.files.values()), self.notes)
+        notes = repr((self.video.title, self.video.chapters)) if self.video else self.notes
+        return digest(self.files[self.name], *sorted(self.files.values()), notes)
 
 
 @dataclass(frozen=True)
@@ -71,6 +86,8 @@ class Connector(Protocol):
 
 def kind_of(name: str) -> Kind | None:
     suffix = PurePosixPath(name).suffix.lower()
+    if suffix in VIDEOS:
+        return "video"
     return "script" if suffix in LANGUAGES else "article" if suffix in ARTICLES else None
 
 

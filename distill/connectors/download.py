@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import httpx2
 
 from ...runtime.errors import SourceError
-from ...runtime.settings import MB
+from ...runtime.settings import MB, Settings
+from .cookies import SIGN_IN, load_cookies
 
 _REDIRECTS = 10
 _SECONDS = 30
@@ -21,12 +22,18 @@ class Download:
     charset: str | None
 
 
-def download(address: str, limit_mb: int, *, trusted: str | None) -> Download:
-    """Only the origin of `trusted`, an address that the user gave, may be on a private network."""
+def download(address: str, settings: Settings, *, trusted: str | None) -> Download:
+    """Only the origin of `trusted`, an address that the user gave, may be on a private network.
+
+    A video's bytes are left for yt-dlp.
+    """
+    cookies = load_cookies(settings)
     try:
         url = httpx2.URL(address)
         home = _origin(httpx2.URL(trusted)) if trusted else None
-        with httpx2.Client(timeout=_SECONDS, headers={"User-Agent": "Stillroom"}) as client:
+        with httpx2.Client(
+            timeout=_SECONDS, cookies=cookies, headers={"User-Agent": "Stillroom"}
+        ) as client:
             for _ in range(_REDIRECTS):
                 if url.scheme not in ("http", "https"):
                     raise SourceError(f"It leads to {url}, which is not a web address.")
@@ -35,7 +42,7 @@ def download(address: str, limit_mb: int, *, trusted: str | None) -> Download:
                     _pin_to_public_address(request)
                 response = client.send(request, stream=True)
                 if not response.has_redirect_location:
-                    return _body(str(url), response, limit_mb)
+                    return _body(str(url), response, settings.max_file_mb)
                 response.close()
                 url = url.join(response.headers["location"])
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
@@ -61,16 +68,16 @@ def _body(address: str, response: httpx2.Response, limit_mb: int) -> Download:
     if response.status_code in (401, 403):
         raise SourceError(
             f"The site refuses the request, or demands a sign-in (HTTP {response.status_code}).",
-            "Save the page from your browser and pass the file.",
+            SIGN_IN,
         )
     if not response.is_success:
         raise SourceError(
             f"The site answered HTTP {response.status_code} {response.reason_phrase}."
         )
+    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     data = bytearray()
-    for chunk in response.iter_bytes():
+    for chunk in () if media_type.startswith("video/") else response.iter_bytes():
         data += chunk
         if len(data) > limit_mb * MB:
             raise SourceError(f"It is larger than {limit_mb} MB (STILLROOM_MAX_FILE_MB).")
-    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     return Download(address, bytes(data), media_type, response.charset_encoding)

@@ -37,7 +37,14 @@ class GitConnector:
             commit = _git(root, "rev-parse", "HEAD")
             public = without_credentials(address).rstrip("/").removesuffix(".git")
             prefix = f"{public}/blob/{commit}/" if page else f"{without_credentials(address)}#"
-            tree = Tree(root, context, remote_name(address), commit, lambda n: prefix + quote(n))
+            tree = Tree(
+                root,
+                context,
+                remote_name(address),
+                commit,
+                lambda n: prefix + quote(n),
+                fleeting=True,
+            )
             start = (root / text_path(unquote(inner or ""))).resolve()
             if not (start.exists() and start.is_relative_to(root)):
                 raise SourceError(f"The repository has no {inner}.")

@@ -1,4 +1,4 @@
-"""A folder of scripts and articles, and what each of them needs from it."""
+"""A folder of scripts, articles and videos, and what each of them needs from it."""
 
 import contextlib
 import os
@@ -13,6 +13,7 @@ from ...runtime.settings import MB
 from . import companions
 from .base import Context, Found, Resource, Unread, kind_of
 from .licences import licence_in
+from .video_files import video_file
 
 _NOT_SOURCES = {"node_modules", "__pycache__", "site-packages", "skills_wiki"}
 _LICENCE = re.compile(r"(licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
@@ -29,9 +30,12 @@ class Tree:
         remote: str | None,
         commit: str | None,
         address: Callable[[str], str],
+        *,
+        fleeting: bool = False,
     ) -> None:
         self._root, self._context = root, context
         self._remote, self._commit, self._address = remote, commit, address
+        self._fleeting = fleeting  # the folder is gone by the time that its videos are read
         self._quoted: set[str] = set()  # READMEs that describe scripts, and so are not articles
 
     def resources(self, start: Path) -> Iterator[Found]:
@@ -39,11 +43,14 @@ class Tree:
             yield self._resource(self._name(start))
             return
         names = [name for name in self._walk(start) if kind_of(name) and self._is_relevant(name)]
+        # Beside scripts and articles, a GIF is one of their illustrations.
+        if any(kind_of(name) != "video" for name in names):
+            names = [name for name in names if not name.lower().endswith(".gif")]
         found = {name: self._resource(name) for name in names}
         yield from (resource for name, resource in found.items() if name not in self._quoted)
         if not found:
             title = self._context.domain.title
-            raise SourceError(f"It holds no script or article about {title}.")
+            raise SourceError(f"It holds no video, and no script or article about {title}.")
 
     def read(self, name: str) -> bytes:
         path, limit = self._root / text_path(name), self._context.settings.max_file_mb
@@ -70,7 +77,10 @@ class Tree:
             return Unread(
                 uri, f"Stillroom does not read {PurePosixPath(name).suffix or 'such'} files."
             )
+        identity = f"{self._remote}/{name}" if self._remote else f"file:{PurePosixPath(name).name}"
         try:
+            if kind == "video":
+                return self._video(name, uri, identity)
             notes = self._notes(name) if kind == "script" else ""
             needed = companions.needed_by(
                 name, self.text, self.names, self._context.domain.packages
@@ -81,8 +91,22 @@ class Tree:
                     files[other] = self._context.cache.put(self.read(other))
         except SourceError as error:
             return Unread(uri, str(error))
-        identity = f"{self._remote}/{name}" if self._remote else f"file:{PurePosixPath(name).name}"
-        return Resource(kind, uri, identity, name, files, self._licence(name), self._commit, notes)
+        licence = licence_in(self.text(name)[:2000], strictly=True) or self._licence(name)
+        return Resource(kind, uri, identity, name, files, licence, self._commit, notes)
+
+    def _video(self, name: str, uri: str, identity: str) -> Resource:
+        folder = PurePosixPath(name).parent
+        beside = [
+            self._name(path)
+            for path in (self._root / text_path(str(folder))).iterdir()
+            if not path.is_symlink()
+        ]
+        path = self._root / text_path(name)
+        files, video, licence = video_file(
+            name, path, sorted(beside), self.read, self._context, keep=self._fleeting
+        )
+        licence = licence or self._licence(name)
+        return Resource("video", uri, identity, name, files, licence, self._commit, video=video)
 
     def _above(self, name: str, pattern: re.Pattern[str]) -> Iterator[tuple[str, str]]:
         """Matching text files in the folders above `name`, nearest first."""
@@ -93,9 +117,8 @@ class Tree:
                         yield other, self.text(other)
 
     def _licence(self, name: str) -> str | None:
-        declared = licence_in(self.text(name)[:2000], strictly=True)
         nearby = (licence_in(text) or f"see {n}" for n, text in self._above(name, _LICENCE))
-        return declared or next(nearby, None)
+        return next(nearby, None)
 
     def _notes(self, name: str) -> str:
         for readme, text in self._above(name, re.compile(r"readme\.md", re.IGNORECASE)):
@@ -105,6 +128,8 @@ class Tree:
         return ""
 
     def _is_relevant(self, name: str) -> bool:
+        if kind_of(name) == "video":
+            return True
         try:
             text = self.text(name)
         except SourceError:

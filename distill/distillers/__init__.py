@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from ...backends.engine import Engine
 from ...runtime.cache import Cache
@@ -12,9 +12,11 @@ from ...runtime.settings import Settings
 from ...wiki.schema import Source
 from ..candidate import Candidate, Verdict
 from ..connectors.base import Resource
-from ..evidence.pieces import Evidence, Piece
+from ..evidence.pieces import Evidence, Piece, most_informative
 
-_TYPES = {"script": "repository", "article": "article"}
+Number = TypeVar("Number", int, float)
+
+_TYPES = {"script": "repository", "article": "article", "video": "video"}
 _PICTURES_KEPT = 4
 
 
@@ -29,12 +31,10 @@ class Job:
     def cite(self, pieces: list[Piece]) -> Source:
         """The resource, and where in it these pieces are."""
         resource = self.resource
-        lines: list[tuple[int, int]] = []
-        for first, last in sorted(piece.lines for piece in pieces if piece.lines):
-            if lines and first <= lines[-1][1] + 5:
-                first = lines.pop()[0]
-            lines.append((first, last))
         headings = [" > ".join(p.section) or "(opening)" for p in pieces if not p.lines]
+        if resource.video:
+            headings = [heading for piece in pieces for heading in piece.section]
+        lines = [piece.lines for piece in pieces if piece.lines and not piece.seconds]
         return Source(
             type=_TYPES[resource.kind],
             uri=resource.uri,
@@ -43,12 +43,33 @@ class Job:
             licence=resource.licence,
             commit=resource.commit,
             sections=list(dict.fromkeys(headings)),
-            lines=lines,
+            lines=_joined(lines, 5),
+            seconds=_joined([piece.seconds for piece in pieces if piece.seconds], 20),
+            title=self.evidence.title or None,
+            channel=resource.video and resource.video.channel,
         )
 
     def pictures(self, pieces: list[Piece]) -> dict[str, bytes]:
+        """The first pictures among the pieces; of a video, the best frames from their time."""
+        if self.resource.video:
+            spans = self.cite(pieces).seconds
+            frames = [
+                frame
+                for frame in self.evidence.pictures()
+                if any(start <= frame.time <= end + 2 for start, end in spans)
+            ]
+            pieces = most_informative(frames, _PICTURES_KEPT)
         blobs = list(dict.fromkeys(piece.blob for piece in pieces if piece.blob))[:_PICTURES_KEPT]
         return {f"source-{n}.jpg": self.cache.get(blob) for n, blob in enumerate(blobs, 1)}
+
+
+def _joined(spans: list[tuple[Number, Number]], gap: int) -> list[tuple[Number, Number]]:
+    joined: list[tuple[Number, Number]] = []
+    for first, last in sorted(spans):
+        if joined and first <= joined[-1][1] + gap:
+            first, last = joined[-1][0], max(last, joined.pop()[1])
+        joined.append((first, last))
+    return joined
 
 
 @dataclass
@@ -58,6 +79,7 @@ class Yield:
     verdicts: list[Verdict] = field(default_factory=list)
     empty_because: str = ""
     failure: str | None = None
+    missing: list[str] = field(default_factory=list)  # from its evidence
 
 
 class Distiller(Protocol):

@@ -18,7 +18,9 @@ _RST_SETTINGS = {
     "halt_level": 5,
     "syntax_highlight": "none",
     "doctitle_xform": False,
-    "initial_header_level": 1, "embed_stylesheet": False, "title": "",
+    "initial_header_level": 1,
+    "embed_stylesheet": False,
+    "title": "",
 }
 
 

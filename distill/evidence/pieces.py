@@ -1,28 +1,85 @@
 """The one shape that evidence has, whatever it was read from."""
 
+import math
 from typing import Literal
 
 from pydantic import BaseModel
 
 
 class Piece(BaseModel):
-    """A passage, a block of code or a picture. For a picture, `text` is its caption."""
+    """A passage, a phrase of speech, a block of code or a picture.
 
-    kind: Literal["text", "code", "image"]
+    For a picture, `text` is its caption; for a frame of a video, what was said meanwhile.
+    """
+
+    kind: Literal["text", "speech", "code", "image"]
     text: str
     section: list[str] = []  # the headings above it, outermost first
     blob: str = ""  # a picture's hash in the cache
     language: str = ""
     console: bool = False  # typed at a prompt, with the answers left out
-    lines: tuple[int, int] | None = None  # in the resource's own file
+    lines: tuple[int, int] | None = None  # in the resource's own file, or in its `script`
     signature: str = ""
     needs: list[str] = []  # the imports and definitions that a region of code uses
     prose: str = ""  # its docstring, or the comment above it
+
+    seconds: tuple[float, float] | None = None  # when it is heard, or on screen
+    time: float = 0  # of a frame
+    region: tuple[int, int, int, int] = (0, 0, 0, 0)  # that changed: left, top, right, bottom
+    cut: bool = False  # the frame opens a new shot
+    settled: bool = True  # false for a frame from the middle of a movement
+    script: int = 0  # which of the scripts on screen the code belongs to, from 1
+    doubts: list[str] = []  # about how its lines were read
 
 
 class Evidence(BaseModel):
     title: str = ""
     pieces: list[Piece] = []
+    duration: float = 0
+    chapters: list[tuple[float, str]] = []  # a video's own, or else its topics
+    missing: list[str] = []  # why a part of it could not be gathered this time
 
     def pictures(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.kind == "image"]
+
+    def scripts(self) -> list[list[Piece]]:
+        """The blocks of each script on screen, in the order of its lines."""
+        blocks = sorted((p for p in self.pieces if p.script), key=lambda p: (p.script, p.lines))
+        numbers = dict.fromkeys(block.script for block in blocks)
+        return [[block for block in blocks if block.script == number] for number in numbers]
+
+
+def most_informative(frames: list[Piece], budget: int) -> list[Piece]:
+    """Drop the frames that change least, are shown for least long and have neighbours nearest.
+
+    The last frame shows the result, so it always stays.
+    """
+    kept = [frame.model_copy() for frame in frames] if budget else []
+    whole = max(map(_area, kept), default=1)
+
+    def worth(at: int) -> float:
+        frame = kept[at]
+        start, end = frame.seconds or (0, 1)
+        gap = kept[at + 1].time - (kept[at - 1].time if at else 0)
+        return (0.2 + math.sqrt(_area(frame) / whole) + frame.cut) * min(end - start, 8) * gap
+
+    while len(kept) > budget:
+        at = min(range(len(kept) - 1), key=worth)
+        dropped, heir = kept.pop(at), kept[at]
+        left, top, right, bottom = zip(dropped.region, heir.region, strict=True)
+        heir.region = (min(left), min(top), max(right), max(bottom))
+        heir.cut, heir.text = heir.cut or dropped.cut, f"{dropped.text} {heir.text}".strip()
+    return kept
+
+
+def clock(seconds: float) -> str:
+    """`1:05`, or `1:01:05`."""
+    minutes, rest = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+def _area(frame: Piece) -> int:
+    left, top, right, bottom = frame.region
+    return max(1, (right - left) * (bottom - top))

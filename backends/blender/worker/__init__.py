@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from . import shots, stages, threads
+from .names import api_names
 from .observe import observe
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def start() -> dict[str, Any]:
 def handle(job: "Job") -> dict[str, Any]:
     if job.request["op"] == "apply":
         return _apply(job)
+    if job.request["op"] == "names":
+        return {"names": sorted(api_names())}
     bpy.ops.wm.open_mainfile(
         filepath=str(job.inputs / "document"), load_ui=False, use_scripts=False
     )

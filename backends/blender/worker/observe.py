@@ -24,10 +24,18 @@ def observe() -> dict[str, Any]:
     ]
     return {
         "items": dict(_items()),
-        "visible": bool(flaws) or bool(survey.solids() or survey.wires()),
+        "visible": bool(flaws) or _has_subject(),
         "flaws": flaws,
         "details": {"unassigned": unassigned_materials(), "frames": survey.moving_frames()},
     }
+
+
+def _has_subject() -> bool:
+    """A floor and a wall or two, with a light or a camera, are a set that awaits its subject."""
+    faces = [solid.faces for solid in survey.solids()]
+    equipped = any(thing.type in {"LIGHT", "CAMERA"} for thing in bpy.context.scene.objects)
+    is_set = equipped and len(faces) <= 3 and set(faces) == {1}
+    return bool(faces and not is_set) or bool(survey.wires())
 
 
 def _item(label: str, *state: Any, **flags: bool) -> dict[str, Any]:

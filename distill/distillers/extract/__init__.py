@@ -17,6 +17,8 @@ from .drafts import Draft, NothingToLift, drafts
 from .lifting import lift_parameters
 from .repair import repair
 from .seeding import add_seed, remove_seeding
+from .steps import illustrated_steps
+from .videos import video_drafts
 from .wrap import follows_contract, hoist, wrap
 
 
@@ -27,6 +29,11 @@ class Extract:
         self.tokens: Counter[str] = Counter()
 
     def distill(self, job: Job) -> Yield:
+        if job.resource.video:
+            found, without_code = video_drafts(job)
+            candidates = [lift(draft, job) for draft in found]
+            candidates += filter(None, (illustrated_steps(job, part) for part in without_code))
+            return Yield([*map(job.examine, candidates)], "It shows no code, and too few steps.")
         try:
             found = drafts(job)
         except NothingToLift as reason:

@@ -24,15 +24,17 @@ _TAGS = 8
 
 def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candidate:
     domain = job.engine.backend.domain
-    summary = _summary(draft.prose)
+    summary = summarise(draft.prose)
     observed = effect.summary if effect else ""
-    category, topic = _category(domain, draft.title, summary, observed)
+    category, topic = categorise(domain, draft.title, summary, observed)
     applicability = f'Use "{draft.title}" when you want {domain.taxonomy[category].use}.'
     overview = fill(
         Path(__file__).with_name("overview.md.jinja"),
         title=draft.title,
-        summary=summary,
-        steps=_steps(code),
+        summary=summary.partition(". ")[0].rstrip(".") + "."
+        if draft.steps and summary
+        else summary,
+        steps=draft.steps or _steps(code),
         applicability=applicability,
         parameters=_parameters(code),
         effect=observed,
@@ -41,7 +43,7 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
         part=draft.part,
         name=draft.title,
         category_path=[category, topic],
-        tags=_tags(domain, [category, topic], f"{draft.title} {summary}", effect),
+        tags=tags_for(domain, [category, topic], f"{draft.title} {summary}", effect),
         applicability=applicability,
         overview=overview,
         source=job.cite(draft.pieces),
@@ -50,7 +52,7 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
     )
 
 
-def _summary(prose: list[str]) -> str:
+def summarise(prose: list[str]) -> str:
     """The opening sentences that describe, as opposed to those that point somewhere."""
     kept: list[str] = []
     for passage in prose:
@@ -93,7 +95,7 @@ def _mentions(keywords: list[str], text: str) -> list[str]:
     ]
 
 
-def _category(domain: Domain, title: str, summary: str, effect: str) -> tuple[str, str]:
+def categorise(domain: Domain, title: str, summary: str, effect: str) -> tuple[str, str]:
     def evidence(keywords: list[str]) -> int:
         return 3 * len(_mentions(keywords, title)) + min(2, len(_mentions(keywords, summary)))
 
@@ -109,7 +111,7 @@ def _category(domain: Domain, title: str, summary: str, effect: str) -> tuple[st
     )
 
 
-def _tags(domain: Domain, path: list[str], text: str, effect: Effect | None) -> list[str]:
+def tags_for(domain: Domain, path: list[str], text: str, effect: Effect | None) -> list[str]:
     vocabulary = [
         word
         for category in domain.taxonomy.values()

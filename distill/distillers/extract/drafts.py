@@ -28,9 +28,11 @@ class Draft:
     prose: list[str]  # what the source says of it, most telling first
     pieces: list[Piece]
     repairs: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)  # as its author tells them
 
 
 def drafts(job: Job) -> list[Draft]:
+    """Of a script or an article."""
     return [_of_script(job)] if job.resource.kind == "script" else _of_article(job)
 
 

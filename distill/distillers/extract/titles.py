@@ -33,6 +33,13 @@ def article_title(title: str, sections: list[list[str]], *, alone: bool) -> str:
     return _sentence(_NUMBERING.sub("", (below or sections[0] or [title])[-1]))
 
 
+def video_title(title: str, uri: str, section: list[str]) -> str:
+    """The video's title, else its file's name, and the chapter if there is one."""
+    whole = _sentence(title) or script_title(uri, "")
+    chapter = _NUMBERING.sub("", " ".join(section))
+    return f"{whole[:50].strip()}: {_sentence(chapter)}"[:100] if chapter else whole
+
+
 def _sentence(text: str) -> str:
     text = " ".join(text.split())[:100]
     return text[:1].upper() + text[1:]

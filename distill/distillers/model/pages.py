@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ....runtime.templates import fill
 from ...connectors.base import kind_of
-from ...evidence.pieces import Piece
+from ...evidence.pieces import Piece, clock, most_informative
 from .. import Job
+
+Numbered = tuple[int, Piece]
 
 _BYTES_PER_TOKEN = 3  # errs on the safe side for code and for most scripts
 _TOKENS_PER_PICTURE = 800
@@ -21,12 +23,16 @@ class Page:
 
 
 def paginate(job: Job, budget: int, max_pictures: int) -> list[Page]:
-    """A section stays on one page if it fits. Pictures beyond a page's share are left out."""
+    """A section stays on one page if it fits. Pictures beyond a page's share are left out.
+
+    Each chapter of a video begins a page, with its best frames and the code that came before.
+    """
     numbered = list(enumerate(job.evidence.pieces, 1))
     pages = [Page()]
     for _, group in itertools.groupby(numbered, key=lambda pair: pair[1].section):
-        section = [(piece, text) for n, piece in group for text in _texts(n, piece, budget)]
-        if pages[-1].parts and pages[-1].tokens + sum(_tokens(t) for _, t in section) > budget:
+        chosen = _chapter(list(group), numbered, max_pictures) if job.resource.video else group
+        section = [(piece, text) for n, piece in chosen for text in _texts(n, piece, budget)]
+        if job.resource.video or pages[-1].tokens + sum(_tokens(t) for _, t in section) > budget:
             pages.append(Page())
         for piece, text in section:
             cost = _tokens(text) + _TOKENS_PER_PICTURE * bool(piece.blob)
@@ -44,10 +50,18 @@ def paginate(job: Job, budget: int, max_pictures: int) -> list[Page]:
     return pages
 
 
+def _chapter(own: list[Numbered], every: list[Numbered], max_pictures: int) -> list[Numbered]:
+    frames = most_informative([piece for _, piece in own if piece.blob], max_pictures)
+    scripts = {piece.script for _, piece in own if piece.script}
+    earlier = [(n, piece) for n, piece in every if n < own[0][0] and piece.script in scripts]
+    times = {frame.time for frame in frames}
+    return [*earlier, *((n, piece) for n, piece in own if not piece.blob or piece.time in times)]
+
+
 def data_files(job: Job) -> dict[str, str]:
     """The files that a skill may carry, by the names that it uses for them."""
-    files = job.resource.files.items()
-    return {Path(name).name: blob for name, blob in files if not kind_of(name)}
+    files = () if job.resource.video else job.resource.files.items()
+    return {Path(name).name: blob for name, blob in files if kind_of(name) in (None, "video")}
 
 
 def _tokens(text: str) -> int:
@@ -58,6 +72,14 @@ def _texts(number: int, piece: Piece, budget: int) -> list[str]:
     """A piece under its label, cut between lines if it is too long for a page."""
     label = [f"[{number}]", piece.language, piece.kind, " > ".join(piece.section)[-120:]]
     label += ["(typed at a console)"] * piece.console
+    label += [f"at {clock(piece.seconds[0])}"] if piece.seconds else []
+    if piece.script and piece.lines:
+        label += [
+            "(read from the screen: script {}, lines {}-{})".format(piece.script, *piece.lines)
+        ]
+        label += piece.doubts[:3]
+    if piece.blob and piece.seconds:
+        return [" ".join(filter(None, label))]  # what was said is there as speech
     room = budget * _BYTES_PER_TOKEN - 600
     lines = piece.text.splitlines(keepends=True)
     step = room // 4  # a character takes at most 4 bytes

@@ -1,0 +1,1 @@
+"""Evidence from a video: its steps, its speech and its topics."""

@@ -1,0 +1,145 @@
+"""Read a video into evidence: frames, speech and code, in order of time."""
+
+import bisect
+import itertools
+import tempfile
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ....runtime.errors import ModelError, SourceError, UnavailableError
+from ...connectors.base import Context, Resource, Video
+from ..pieces import Evidence, Piece, clock, most_informative
+from .changes import Differ
+from .container import chapters_of, duration_of, open_media
+from .holds import Hold, holds
+from .keyframes import keyframes
+from .sampling import Samples
+from .topics import find_topics
+
+if TYPE_CHECKING:
+    from ..screen import ScreenReader
+
+
+def read_video(
+    resource: Resource,
+    video: Video,
+    context: Context,
+    real_names: Callable[[], set[str]],
+    parts: Collection[str],
+) -> Evidence:
+    with open_media(video.path, resource.name) as container:
+        title = video.title or container.metadata.get("title", "")
+        chapters, duration = list(video.chapters) or chapters_of(container), duration_of(container)
+    if duration > 60 * (limit := context.settings.max_video_minutes):
+        raise SourceError(
+            f"{resource.name} is longer than {limit} minutes (STILLROOM_MAX_VIDEO_MINUTES)."
+        )
+    evidence = Evidence(title=title, duration=duration)
+    speech, frames, code, screen = [], [], [], None
+    if "transcript" in parts:
+        speech = _speech(resource, video, context, evidence)
+    if "code" in parts:
+        from ..screen import ScreenReader
+
+        screen = ScreenReader()
+    if screen or "keyframes" in parts:
+        frames = _watch(resource.name, video, context, screen, evidence)
+    if screen:
+        code = _code(screen, real_names, evidence)
+    _attach(speech, frames)
+    evidence.chapters = _named(chapters) or find_topics(speech, frames, evidence.duration)
+    pieces = [*speech, *code, *(frames if "keyframes" in parts else [])]
+    evidence.pieces = sorted(pieces, key=lambda piece: piece.seconds[0] if piece.seconds else 0)
+    starts = [start for start, _ in evidence.chapters]
+    for piece in evidence.pieces if len(starts) > 1 else ():
+        start, end = piece.seconds or (0, 0)
+        moment = min(start + 1, (start + end) / 2) if piece.kind != "code" else start + 0.5
+        piece.section = [evidence.chapters[max(0, bisect.bisect(starts, moment) - 1)][1]]
+    return evidence
+
+
+def _speech(resource: Resource, video: Video, context: Context, evidence: Evidence) -> list[Piece]:
+    from .transcript import transcript
+
+    try:
+        phrases = transcript(resource, video, context)
+    except ModelError as error:
+        evidence.missing.append(f"There is no transcript. {error}")
+        return []
+    return [Piece(kind="speech", text=text, seconds=(start, end)) for start, end, text in phrases]
+
+
+def _watch(
+    name: str, video: Video, context: Context, screen: "ScreenReader | None", evidence: Evidence
+) -> list[Piece]:
+    """One decode feeds the key frames, the cuts and the reader of code."""
+
+    def shown(found: Iterator[Hold]) -> Iterator[Hold]:
+        for hold in found:
+            if screen:
+                screen.read(hold)
+            yield hold
+
+    frames, differ = [], Differ()
+    with open_media(video.path, name) as container, tempfile.TemporaryDirectory() as folder:
+        samples = Samples(container, name)
+        for frame, picture in keyframes(shown(holds(samples, differ)), differ):
+            frames.append(frame)
+            Path(folder, str(frame.time)).write_bytes(picture.jpeg())
+        frames = most_informative(frames, context.settings.max_keyframes)
+        for frame in frames:
+            frame.blob = context.cache.put(Path(folder, str(frame.time)).read_bytes())
+    evidence.duration = round(evidence.duration or samples.duration, 3)
+    return frames
+
+
+def _code(
+    screen: "ScreenReader", real_names: Callable[[], set[str]], evidence: Evidence
+) -> list[Piece]:
+    """Each script, in blocks of the lines that appeared together."""
+    from ..screen.mending import language_of, settle
+
+    listings, names = screen.listings(), set[str]()
+    try:
+        names = real_names() if listings else names
+    except UnavailableError as error:
+        evidence.missing.append(f"The code's names were not checked. {error}")
+    pieces = []
+    for number, listing in enumerate(listings, 1):
+        lines, doubts = settle(listing, names)
+        times = [row.born if row and row.text else None for row in listing.rows]
+        first = next(time for time in times if time is not None)
+        filled = itertools.accumulate(times, lambda a, b: a if b is None else b, initial=first)
+        for born, run in itertools.groupby(enumerate(list(filled)[1:], 1), lambda pair: pair[1]):
+            places, born = [place for place, _ in run], round(born or 0, 3)
+            said = [f"Line {n}, at {clock(born)}, {doubts[n]}." for n in places if n in doubts]
+            piece = Piece(
+                kind="code",
+                text="\n".join(lines[places[0] - 1 : places[-1]]),
+                language=language_of(lines),
+                lines=(places[0], places[-1]),
+                seconds=(born, born),
+                script=number,
+                doubts=said,
+            )
+            pieces.append(piece)
+    return pieces
+
+
+def _attach(speech: list[Piece], frames: list[Piece]) -> None:
+    """A phrase goes with the frame that the screen was showing, or on its way to."""
+    ends = [frame.seconds[1] for frame in frames if frame.seconds]
+    for phrase in speech if frames else ():
+        middle = sum(phrase.seconds or ()) / 2
+        frame = frames[min(bisect.bisect(ends, middle), len(frames) - 1)]
+        frame.text = f"{frame.text} {phrase.text}".strip()
+
+
+def _named(chapters: list[tuple[float, str]]) -> list[tuple[float, str]]:
+    """In order, and each under a title of its own."""
+    titles = [" ".join(title.split()) for _, title in chapters]
+    return sorted(
+        (start, title if title and titles.count(title) == 1 else f"{title} {clock(start)}".strip())
+        for (start, _), title in zip(chapters, titles, strict=True)
+    )

@@ -1,0 +1,71 @@
+"""Speech to text, with faster-whisper."""
+
+import functools
+import threading
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.vad import get_speech_timestamps
+
+from .errors import ModelError
+
+RATE = 16000
+_WINDOW = 120 * RATE  # samples heard at once, which bounds the memory
+_DOUBT = -1.0  # Whisper's own bar for the mean log probability of a segment
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def transcribe(sound: Iterable[Any], model: str, hint: str) -> Iterator[tuple[float, float, str]]:
+    """Start, end and text of each phrase in consecutive chunks of mono float samples.
+
+    The model is loaded only once a voice is heard. Raises `ModelError` if it cannot be had.
+    """
+    language = None
+    for offset, window in _voiced_windows(sound):
+        with _ONE_AT_A_TIME:
+            segments, heard = _load(model).transcribe(
+                window,
+                language=language,
+                vad_filter=True,
+                hotwords=hint or None,
+                temperature=0,
+                word_timestamps=True,  # or a phrase spans the silence that was cut out before it
+                condition_on_previous_text=False,
+            )
+            segments = list(segments)
+        language = heard.language if heard.language_probability > 0.8 else language
+        for one in segments:
+            if one.avg_logprob > _DOUBT and one.compression_ratio < 2.4 and one.text.strip():
+                yield offset + float(one.start), offset + float(one.end), one.text.strip()
+
+
+def _voiced_windows(sound: Iterable[Any]) -> Iterator[tuple[float, Any]]:
+    """Windows that hold a voice, each cut off at the quietest moment near its end."""
+    held: list[Any] = []
+    length = start = 0
+    for chunk in sound:
+        held.append(chunk)
+        length += len(chunk)
+        if length >= _WINDOW:
+            whole = np.concatenate(held)
+            levels = np.abs(whole[-20 * RATE :]).reshape(80, -1).mean(axis=1)
+            cut = length - 20 * RATE + int((levels.argmin() + 0.5) * RATE / 4)
+            if get_speech_timestamps(whole[:cut]):
+                yield start / RATE, whole[:cut]
+            held, length, start = [whole[cut:]], length - cut, start + cut
+    if length and get_speech_timestamps(whole := np.concatenate(held)):
+        yield start / RATE, whole
+
+
+@functools.lru_cache(1)
+def _load(model: str) -> WhisperModel:
+    try:
+        return WhisperModel(model, device="cpu", compute_type="int8")
+    except Exception as error:  # the hub, its HTTP client and CTranslate2 each raise their own
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The speech model {model} cannot be loaded: {cause:.200}",
+            "Put captions beside the video, or set STILLROOM_WHISPER to a model's folder.",
+        ) from None
