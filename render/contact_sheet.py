@@ -20,12 +20,14 @@ def contact_sheet(items: Sequence[tuple[str, bytes]]) -> bytes:
 
 
 def storyboard(frames: Sequence[tuple[str, Path, tuple[int, int, int, int]]]) -> bytes:
-    """A JPEG of captioned frames, each with an outline around its region."""
+    """A PNG of captioned frames, each with an outline around its region."""
+
+    side = 480 if len(frames) <= 25 else 320
 
     def outlined(path: Path, region: tuple[int, int, int, int]) -> Image.Image:
         with Image.open(path) as frame:
             width = frame.width
-            frame.thumbnail((480, 480), reducing_gap=1)
+            frame.thumbnail((side, side), reducing_gap=1)
             left, top, right, bottom = (edge * frame.width / width for edge in region)
             ImageDraw.Draw(frame).rectangle(
                 (left - 2, top - 2, right + 2, bottom + 2), None, "#ff9f1c", 2
@@ -33,7 +35,7 @@ def storyboard(frames: Sequence[tuple[str, Path, tuple[int, int, int, int]]]) ->
             return frame.copy()
 
     pictures = ((caption, outlined(path, region)) for caption, path, region in frames)
-    return encode(_lay_out(pictures, len(frames), outlined(*frames[0][1:]).size, 2), "JPEG")
+    return encode(_lay_out(pictures, len(frames), outlined(*frames[0][1:]).size, 2))
 
 
 def _lay_out(

@@ -15,7 +15,7 @@ def open_picture(data: bytes) -> Image.Image:
 
 def encode(picture: Image.Image, kind: str = "PNG") -> bytes:
     stream = io.BytesIO()
-    picture.save(stream, kind)
+    picture.save(stream, kind, compress_level=1)
     return stream.getvalue()
 
 

@@ -14,6 +14,7 @@ from .errors import ModelError
 RATE = 16000
 _WINDOW = 120 * RATE  # samples heard at once, which bounds the memory
 _DOUBT = -1.0  # Whisper's own bar for the mean log probability of a segment
+_PAUSE = 1.5
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -31,14 +32,30 @@ def transcribe(sound: Iterable[Any], model: str, hint: str) -> Iterator[tuple[fl
                 vad_filter=True,
                 hotwords=hint or None,
                 temperature=0,
-                word_timestamps=True,  # or a phrase spans the silence that was cut out before it
+                word_timestamps=True,
                 condition_on_previous_text=False,
             )
             segments = list(segments)
         language = heard.language if heard.language_probability > 0.8 else language
         for one in segments:
-            if one.avg_logprob > _DOUBT and one.compression_ratio < 2.4 and one.text.strip():
-                yield offset + float(one.start), offset + float(one.end), one.text.strip()
+            trusted = one.avg_logprob > _DOUBT and one.compression_ratio < 2.4
+            for words in _phrases(one.words or []) if trusted else ():
+                text = "".join(word.word for word in words).strip()
+                yield offset + float(words[0].start), offset + float(words[-1].end), text
+
+
+def _phrases(words: list[Any]) -> list[list[Any]]:
+    """Whisper hears no silences, as they are cut out, so its segments run across them."""
+    phrases: list[list[Any]] = []
+    for word in words:
+        if (
+            not phrases
+            or word.start - phrases[-1][-1].end > _PAUSE
+            or phrases[-1][-1].word[-1:] in ".?!"
+        ):
+            phrases.append([])
+        phrases[-1].append(word)
+    return phrases
 
 
 def _voiced_windows(sound: Iterable[Any]) -> Iterator[tuple[float, Any]]:

@@ -50,5 +50,5 @@ if [ -z "$uv" ]; then
 fi
 # The bpy wheel needs Python 3.11. uv downloads it if the machine has none.
 [ -x .venv/bin/python ] || "$uv" venv --quiet --python 3.11 .venv
-"$uv" pip install --quiet --python .venv/bin/python --constraint constraints.txt uv --editable ".[$extras]"
+"$uv" pip install --quiet --compile-bytecode --python .venv/bin/python --constraint constraints.txt uv --editable ".[$extras]"
 echo "$wanted" > "$stamp"

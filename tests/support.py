@@ -13,8 +13,8 @@ from pathlib import Path
 from PIL import Image
 from stillroom.backends.registry import load_backend
 from stillroom.distill.connectors import connect
-from stillroom.distill.connectors.base import Context
-from stillroom.distill.evidence import gather
+from stillroom.distill.connectors.base import Context, Resource
+from stillroom.distill.evidence import PARTS, gather
 from stillroom.runtime.cache import Cache
 from stillroom.runtime.settings import load_settings
 
@@ -50,9 +50,10 @@ def resources(source):
     return list(connect(str(source), context()))
 
 
-def evidence(source):
+def evidence(source, parts=PARTS):
     (resource,) = resources(source)
-    return gather(resource, context())
+    assert isinstance(resource, Resource), resource
+    return gather(resource, context(), parts=parts)
 
 
 def run(*arguments, **environment):

@@ -31,6 +31,8 @@ def test_the_examples_end_verified_with_previews(wiki):
         assert len(skill.meta.parameters["properties"]) >= 2
     assert any("Blender 4.0" in repair for s in report.skills for repair in s.last_run.repairs)
     assert report.contact_sheet.is_file()
+    ring = next(skill for skill in report.skills if skill.meta.sources[0].type == "video")
+    assert ring.last_run.effect.created.items() >= {"area light": 3, "metallic material": 1}.items()
 
 
 def test_bad_scripts_fail_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):

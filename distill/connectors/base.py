@@ -91,5 +91,10 @@ def kind_of(name: str) -> Kind | None:
     return "script" if suffix in LANGUAGES else "article" if suffix in ARTICLES else None
 
 
+def is_data(name: str) -> bool:
+    """Whether a skill may carry it. A video or a GIF may be a texture."""
+    return kind_of(name) in (None, "video")
+
+
 def without_credentials(text: str) -> str:
     return re.sub(r"(?<=://)[^/@\s]*@", "", text)

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from ...runtime.errors import ContractError, SourceError
 from ...wiki.contract import parse
-from .base import kind_of
+from .base import is_data
 
 _FILE_NAME = re.compile(
     r"""["'(]([^"'()<>\n]{1,200}\.\w{1,8})(?=["')\s])|:: +(\S+\.\w{1,8})$""", re.M
@@ -81,7 +81,7 @@ def needed_by(
                     queue.append(module)
         mentions = [a or b for a, b in _FILE_NAME.findall(texts[current])]
         for mention in [*mentions, *_UNQUOTED_SOURCE.findall(texts[current])]:
-            if "://" not in mention and not kind_of(mention):
+            if "://" not in mention and is_data(mention):
                 data.append(
                     index.nearest(mention, current) or index.nearest(unquote(mention), current)
                 )

@@ -55,7 +55,7 @@ def _about(resource: Resource, evidence: Evidence, folder: Path, cache: Cache) -
             (f"{clock(frame.time)}  {frame.text}", cache.path(frame.blob), frame.region)
             for frame in evidence.pictures()
         ]
-        board = _save(folder / "storyboard.jpg", storyboard(frames))
+        board = _save(folder / "storyboard.png", storyboard(frames))
     return {
         "source": resource.uri,
         "kind": resource.kind,

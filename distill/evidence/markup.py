@@ -64,7 +64,7 @@ def _rst(text: str) -> str:
 
     for directive in ("code-block", "sourcecode"):
         directives.register_directive(directive, SphinxCode)
-    return publish_parts(text, writer="html5", settings_overrides=_RST_SETTINGS)["whole"]
+    return str(publish_parts(text, writer="html5", settings_overrides=_RST_SETTINGS)["whole"])
 
 
 def _notebook(text: str) -> str:

@@ -10,7 +10,7 @@ from ....backends.pysource.entry import add_import, add_parameters
 from ....backends.pysource.scopes import Scopes, unused_name
 from ....backends.pysource.script import Edit, Script, called
 from ....runtime.cache import Cache
-from ...connectors.base import Resource, kind_of
+from ...connectors.base import Resource, is_data
 from ...connectors.companions import Index
 
 _BUILDS_PATH = re.compile(r".*\b(join|joinpath|Path|abspath|realpath|expanduser|resolve)")
@@ -18,7 +18,7 @@ _BUILDS_PATH = re.compile(r".*\b(join|joinpath|Path|abspath|realpath|expanduser|
 
 def carry_data(script: Script, resource: Resource, cache: Cache) -> dict[str, bytes]:
     """Returns the files by their names in `assets/`."""
-    index = Index(name for name in resource.files if not kind_of(name))
+    index = Index(name for name in resource.files if is_data(name))
     taken = Scopes(script).names()
     parameters: dict[str, tuple[str, str]] = {}  # by the file's name in the resource
     edits: list[Edit] = []

@@ -27,7 +27,9 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
     summary = summarise(draft.prose)
     observed = effect.summary if effect else ""
     category, topic = categorise(domain, draft.title, summary, observed)
-    applicability = f'Use "{draft.title}" when you want {domain.taxonomy[category].use}.'
+    touched = [entry for entry in domain.taxonomy.values() if re.search(entry.effect, observed)]
+    use = domain.taxonomy[category].use + ", as part of a finished example" * (len(touched) > 3)
+    applicability = f'Use "{draft.title}" when you want {use}.'
     overview = fill(
         Path(__file__).with_name("overview.md.jinja"),
         title=draft.title,

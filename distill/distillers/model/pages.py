@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ....runtime.templates import fill
-from ...connectors.base import kind_of
+from ...connectors.base import is_data
 from ...evidence.pieces import Piece, clock, most_informative
 from .. import Job
 
@@ -30,7 +30,8 @@ def paginate(job: Job, budget: int, max_pictures: int) -> list[Page]:
     numbered = list(enumerate(job.evidence.pieces, 1))
     pages = [Page()]
     for _, group in itertools.groupby(numbered, key=lambda pair: pair[1].section):
-        chosen = _chapter(list(group), numbered, max_pictures) if job.resource.video else group
+        own = list(group)
+        chosen = _chapter(own, numbered, max_pictures) if job.resource.video else own
         section = [(piece, text) for n, piece in chosen for text in _texts(n, piece, budget)]
         if job.resource.video or pages[-1].tokens + sum(_tokens(t) for _, t in section) > budget:
             pages.append(Page())
@@ -61,7 +62,7 @@ def _chapter(own: list[Numbered], every: list[Numbered], max_pictures: int) -> l
 def data_files(job: Job) -> dict[str, str]:
     """The files that a skill may carry, by the names that it uses for them."""
     files = () if job.resource.video else job.resource.files.items()
-    return {Path(name).name: blob for name, blob in files if kind_of(name) in (None, "video")}
+    return {Path(name).name: blob for name, blob in files if is_data(name)}
 
 
 def _tokens(text: str) -> int:

@@ -2,7 +2,9 @@
 
 import cv2
 
+from ..video.changes import Differ
 from ..video.holds import Hold
+from ..video.pictures import Picture
 from .lines import LineReader
 from .panes import Pane, PaneFinder, looks_like_code
 from .stitching import Listing, add_view
@@ -19,22 +21,29 @@ class ScreenReader:
         self._panes: list[Pane] = []
         self._listings: list[Listing] = []
         self._read_at = -_UNSETTLED
+        self._differ = Differ()
+        self._last: Picture | None = None
 
     def read(self, hold: Hold) -> None:
         if hold.samples == 1 and hold.start - self._read_at < _UNSETTLED:
             return
         self._read_at = hold.start
+        for earlier in filter(None, (self._last, hold.previous)):
+            self._differ.between(earlier, hold.picture, hold.insets)
+        self._last, pointer = hold.picture, self._differ.pointer_in(hold.picture)
         colours = hold.picture.frame.to_ndarray(format="bgr24")
         gray = cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY)
 
         def look(pane: Pane) -> View | None:
             box = pane.locate(gray)
-            view = box and read_view(colours, box, pane, hold, self._lines)
+            view = box and read_view(colours, box, pane, hold.start, pointer, self._lines)
             return view if view and any(looks_like_code(row.text) for row in view.rows) else None
 
         views = list(filter(None, map(look, self._panes)))
-        for pane in self._finder.find(colours, gray, lambda: [view.box for view in views]):
-            views += filter(None, [look(pane)])
+        known = [view.box for view in views]
+        for view in filter(None, map(look, self._finder.find(colours, gray, known))):
+            views.append(view)
+            known.append(view.box)
         self._panes = [view.pane for view in views]
         for view in views:
             add_view(self._listings, view, [pane for pane in self._panes if pane is not view.pane])

@@ -51,7 +51,7 @@ def without_rules(ink: Pixels, across: float, down: float) -> Pixels:
     ink = ink.copy()
     for shape in ((round(down) | 1, 1), (1, round(across) | 1)):
         lines = np.ones(shape, np.uint8)
-        ink[cv2.morphologyEx(marked, cv2.MORPH_OPEN, lines, borderValue=0) > 0] = 0
+        ink[cv2.morphologyEx(marked, cv2.MORPH_OPEN, lines, borderValue=(0,)) > 0] = 0
     return ink
 
 

@@ -15,6 +15,8 @@ _HEIGHT = 48  # what the model reads at
 # Width of a cell and the margin above and below, at that height: each is another try at a line.
 _SETTINGS = ((22, 2), (27, 5), (18, 6))
 _SIGHTINGS = 3  # frames in which a hard line is read
+_SAME = 22  # strict enough to tell one digit from another
+_ALTERED = 110
 _REMEMBERED = 2000
 _PLAIN = str.maketrans("“”‘’–—−。×", "\"\"''---.x")
 
@@ -24,9 +26,16 @@ class Reading:
     """What one picture of a line was read as, in every frame that showed it."""
 
     ink: Pixels
+    cells: list[int]
+    advance: float
     votes: Counter[str] = field(default_factory=Counter)
+    certain: dict[str, list[bool]] = field(default_factory=dict)  # each letter of each vote
     sure: bool = False
     sightings: int = 0
+
+    def repeats(self, other: "Reading") -> bool:
+        """Whether it may be the same line, as compression and highlights have altered it."""
+        return self.cells == other.cells and _step(other.ink, self.ink, self.advance) < _ALTERED
 
     @property
     def text(self) -> str:
@@ -42,19 +51,19 @@ class LineReader:
     def read(self, ink: Pixels, cells: list[int], advance: float) -> Reading:
         """`ink` begins one cell before the first of `cells`, which is cell 0."""
         alike = self._known.setdefault(tuple(cells), [])
-        reading = next((one for one in alike if _looks_alike(one.ink, ink, advance)), None)
+        reading = next((one for one in alike if _step(one.ink, ink, advance) < _SAME), None)
         if reading is None:
-            alike[:] = [reading := Reading(ink), *alike[:40]]
+            alike[:] = [reading := Reading(ink, cells, advance), *alike[:40]]
         if not reading.sure and reading.sightings < _SIGHTINGS:
             reading.sightings += 1
-            _vote(reading, ink, cells, advance)
+            _vote(reading, ink)
         if len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)
         return reading
 
 
-def _vote(reading: Reading, ink: Pixels, cells: list[int], advance: float) -> None:
-    earlier = None
+def _vote(reading: Reading, ink: Pixels) -> None:
+    cells, advance, earlier = reading.cells, reading.advance, None
     for cell_width, margin in _SETTINGS:
         text, letters = read_line(_printed(ink, advance, cell_width, margin))
         if not letters:
@@ -64,6 +73,7 @@ def _vote(reading: Reading, ink: Pixels, cells: list[int], advance: float) -> No
         spaced = unicodedata.normalize("NFKC", spaced).translate(_PLAIN)
         confidence = min(letter.confidence for letter in letters)
         reading.votes[spaced] += round((100 if fits else 10) * (1 + confidence))
+        reading.certain.setdefault(spaced, [letter.confidence >= 0.98 for letter in letters])
         agreed = (
             spaced == reading.text and reading.votes[spaced] > 0.7 * reading.votes.total() > 200
         )
@@ -99,12 +109,12 @@ def _on_cells(letters: list[Letter], cells: list[int], width: float) -> str | No
     return text
 
 
-def _looks_alike(known: Pixels, ink: Pixels, advance: float) -> bool:
-    """Strict enough to tell one digit from another."""
+def _step(known: Pixels, ink: Pixels, advance: float) -> int:
+    """The greatest difference in any stroke-sized spot."""
     if max(abs(np.subtract(known.shape, ink.shape))) > 2:
-        return False
+        return 255
     padded = np.pad(ink, 3)
     _, _, (x, y), _ = cv2.minMaxLoc(cv2.matchTemplate(padded, known, cv2.TM_SQDIFF))
     step = cv2.absdiff(known, padded[y : y + known.shape[0], x : x + known.shape[1]])
     side = max(2, round(advance / 4))
-    return int(cv2.blur(step, (side, side)).max()) < 22
+    return int(cv2.blur(step, (side, side)).max())

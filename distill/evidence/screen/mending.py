@@ -1,4 +1,4 @@
-"""Settle reading errors by the parser and by real names. A digit is never changed or supplied."""
+"""Settle reading errors by the parser and by real names. No number is ever made up."""
 
 import ast
 import builtins
@@ -14,10 +14,13 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 
+from .glyphs import harmonised
+from .lines import Reading
 from .stitching import Listing
+from .views import Row
 
 _PUNCTUATION = ("()[]{}", "'\"`", ":;", ".,", "-_=")
-_ALIKE = str.maketrans("I1|0", "lllo", "_")
+_ALIKE = str.maketrans("I1|0", "lllo")
 _PYTHON = {
     *keyword.kwlist,
     *sys.stdlib_module_names,
@@ -29,18 +32,16 @@ _NEVER_SHOWN = "# (This line was never on screen.)"
 def settle(listing: Listing, real_names: set[str]) -> tuple[list[str], dict[int, str]]:
     """The script's lines, and what is doubtful about some of them, by line number."""
     rows = listing.rows
-    lines = [(" " * row.indent + row.text).rstrip() if row else _NEVER_SHOWN for row in rows]
-    others = [
-        [
-            " " * row.indent + text + row.continuation
-            for text, _ in row.reading.votes.most_common()[1:]
-        ]
-        if row and row.reading
-        else []
-        for row in rows
-    ]
+    readings = [row.reading for row in rows if row and row.reading]
+    texts = dict(zip(readings, harmonised(readings), strict=True))
+    lines, others = [], []
+    for row in rows:
+        first, *rest = _spellings(row, texts)
+        lines.append(first)
+        others.append(rest)
     while (error := _error_line(lines)) is not None and _parse_further(lines, others, error):
         pass
+    _mend_dots(lines, real_names | _PYTHON)
     _mend_names(lines, real_names | _PYTHON)
     _mend_constants(lines, real_names)
     doubts = {}
@@ -52,6 +53,14 @@ def settle(listing: Listing, real_names: set[str]) -> tuple[list[str], dict[int,
         elif not row.sure and any(_digits(other) != _digits(line) for other in others[number - 1]):
             doubts[number] = "has a number that was hard to read"
     return lines, doubts
+
+
+def _spellings(row: Row | None, texts: dict[Reading, str]) -> list[str]:
+    """The likeliest first."""
+    if row is None or row.reading is None:
+        return ["" if row else _NEVER_SHOWN]
+    read = dict.fromkeys([texts[row.reading], *dict(row.reading.votes.most_common())])
+    return [" " * row.indent + text + row.continuation for text in read]
 
 
 def language_of(lines: list[str]) -> str:
@@ -87,6 +96,8 @@ def _parse_further(lines: list[str], others: list[list[str]], error: int) -> boo
     fixes = [line for line in others[error] if helps(line)][:1]
     swaps = (line for line in _swaps(lines[error]) if _digits(line) == _digits(lines[error]))
     fixes = fixes or list(filter(helps, swaps))
+    if len({re.sub(r"[][(){}]", "", fix) for fix in fixes}) == 1:
+        fixes = fixes[-1:]  # brackets that do not match: it is the closing one that a caret spoils
     if len(fixes) == 1:
         lines[error] = fixes[0]
     return len(fixes) == 1
@@ -96,6 +107,16 @@ def _swaps(line: str) -> Iterator[str]:
     for at, mark in enumerate(line):
         for other in next((group for group in _PUNCTUATION if mark in group), "").replace(mark, ""):
             yield line[:at] + other + line[at + 1 :]
+
+
+def _mend_dots(lines: list[str], known: set[str]) -> None:
+    """Where an author puts a space after commas, `scene,world` is a misread `scene.world`."""
+    code = "\n".join(lines)
+    if code.count(", ") >= max(4, 3 * len(re.findall(r",\S", code))):
+        tight = re.compile(r"""("[^"]*"|'[^']*'|#.*)|(?<=[\w)\]]),([A-Za-z_]\w{2,})""")
+        lines[:] = [
+            tight.sub(lambda m: f".{m[2]}" if m[2] in known else m[0], line) for line in lines
+        ]
 
 
 def _mend_names(lines: list[str], known: set[str]) -> None:
@@ -137,4 +158,4 @@ def _mend_constants(lines: list[str], known: set[str]) -> None:
 
 def _look(name: str) -> str:
     """The same for names that OCR mistakes for each other."""
-    return name.translate(_ALIKE).lower().replace("rn", "m")
+    return re.sub("_+", "_", name).translate(_ALIKE).lower().replace("rn", "m")

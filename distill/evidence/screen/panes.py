@@ -1,14 +1,14 @@
 """Find an editor's pane: the plain area around a line that reads as code."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from ....runtime.ocr import read_line
-from ..video.pictures import Box, Pixels, blobs
+from ..video.pictures import Box, Pixels, around, blobs
 
 _CODE = re.compile(
     r"""^[\d\s]*( import\s*[a-z_][\w.]*(\s+as\s+\w+|(,\s*\w+)*)$ | from\s*[\w.]+\s*import\b
@@ -56,13 +56,13 @@ class PaneFinder:
         self._advances: dict[Box, float | None] = {}  # of the lines that were read, if code
         self._idle = 0
 
-    def find(self, colours: Pixels, gray: Pixels, known: Callable[[], list[Box]]) -> Iterator[Pane]:
+    def find(self, colours: Pixels, gray: Pixels, known: list[Box]) -> Iterator[Pane]:
         """Panes that may hold code, outside the known ones. It looks less often as none turns up."""
         self._idle += 1
         allowance = _TRIED if self._idle < 6 or self._idle % 4 == 0 else 0
         offered = 0
         for box in _text_lines(gray):
-            if offered == 3 or any(map(box.meets, known())):
+            if offered == 3 or any(map(box.meets, known)):
                 continue
             key = Box(*(edge // 3 for edge in box))
             if key not in self._advances and allowance:
@@ -80,18 +80,29 @@ def _text_lines(gray: Pixels) -> list[Box]:
     """Long, low runs of sharp strokes, longest first."""
     edges = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
     strokes = cv2.threshold(edges, 45, 255, cv2.THRESH_BINARY)[1]
-    tall = len(gray) // 18
+    tall = len(gray) // 10
     strokes -= cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones((tall, 1), np.uint8))
-    runs = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, len(gray) // 40 + 8), np.uint8))
+    runs = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, len(gray) // 60 + 8), np.uint8))
     runs = cv2.morphologyEx(
         runs, cv2.MORPH_OPEN, np.ones((4, 24), np.uint8)
     )  # parts lines that touch
-    lines = [box for box in blobs(runs) if 5 <= box.height <= tall and box.width >= 5 * box.height]
-    return sorted(lines, key=lambda box: -box.width)
+    lines: list[Box] = []
+    for word in sorted(box for box in blobs(runs) if 5 <= box.height <= tall):
+        middle, reach = (word.top + word.bottom) // 2, word.left - 3.5 * word.height
+        begun = [
+            at
+            for at, one in enumerate(lines)
+            if one.top < middle < one.bottom and one.right > reach
+        ]
+        if begun:
+            lines[begun[0]] = around([lines[begun[0]], word])
+        else:
+            lines.append(word)
+    return sorted((box for box in lines if box.width >= 5 * box.height), key=lambda box: -box.width)
 
 
 def _advance(colours: Pixels, box: Box) -> float | None:
-    padded = box.grown(box.height // 2, box.height // 2).of(colours)
+    padded = box.grown(2 * box.height, box.height // 2).of(colours)
     text, letters = read_line(padded)
     if len(letters) < 6 or not looks_like_code(text):
         return None

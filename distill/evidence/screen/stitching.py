@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import dataclass
 
+from .glyphs import may_be_confused
 from .panes import Pane
 from .views import Row, View
 
@@ -118,8 +119,21 @@ def _akin(old: Row | None, new: Row) -> bool:
 def _better(old: Row, new: Row) -> Row:
     """The later sight of a line, unless it is a poor one that shows no edit."""
     new.born = old.born if old.key else new.born
+    if _is_misread(old, new):
+        old.rivals.append(new.key)
+        if old.rivals.count(new.key) <= old.sightings:
+            return old
+    new.sightings += old.sightings * (old.key == new.key)
     if new.sure or not old.sure:
         return old if new.hidden and not old.hidden else new
     same_numbers = re.findall(r"\d", old.key) == re.findall(r"\d", new.key)
     misread = same_numbers and abs(len(old.key) - len(new.key)) <= 2
     return old if new.hidden or (misread and old.key != new.key) else new
+
+
+def _is_misread(old: Row, new: Row) -> bool:
+    """Whether two readings differ in no more than OCR may, in which case the commoner one holds."""
+    if not (old.sure and old.reading and new.reading and new.reading.repeats(old.reading)):
+        return False
+    differing = [pair for pair in zip(old.key, new.key, strict=False) if pair[0] != pair[1]]
+    return bool(differing) and all(may_be_confused(*pair) for pair in differing)

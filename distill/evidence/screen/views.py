@@ -1,12 +1,11 @@
 """What one frame shows of a script: its rows, their indentation, and their line numbers."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from ..video.holds import Hold
 from ..video.pictures import Box, Pixels, blobs
 from .grid import INKED, Ruler, fit_ruler, ink_of, inked_cells, without_rules
 from .lines import LineReader, Reading
@@ -28,6 +27,8 @@ class Row:
     left: float = 0
     hidden: bool = False  # in part, by the pointer, an inset or the pane's edge
     continuation: str = ""  # of a line that the editor wraps
+    sightings: int = 1
+    rivals: list[str] = field(default_factory=list)  # what other frames read it as
 
     @property
     def text(self) -> str:
@@ -56,12 +57,14 @@ class View:
     ends: bool  # nothing follows the last row
 
 
-def read_view(colours: Pixels, box: Box, pane: Pane, hold: Hold, reader: LineReader) -> View | None:
+def read_view(
+    colours: Pixels, box: Box, pane: Pane, time: float, pointer: Box | None, reader: LineReader
+) -> View | None:
     area = box._replace(left=max(0, box.left - round(_GUTTER * pane.advance)))
     inner = box.left - area.left
     ink = ink_of(area.of(colours), pane.shade, pane.advance)
     ink = without_rules(ink, 12 * pane.advance, 3.2 * pane.advance)
-    covers = _covers(area, inner, colours, pane, hold)
+    covers = _covers(area, inner, colours, pane, pointer)
     for cover in covers:
         cover.of(ink)[:] = 0
     lines = fit_ruler((ink[:, inner:] >= INKED).sum(axis=1), 1.6 * pane.advance, 3.2 * pane.advance)
@@ -90,7 +93,7 @@ def read_view(colours: Pixels, box: Box, pane: Pane, hold: Hold, reader: LineRea
         near = [
             cover for cover in covers if cover.top < band.stop - 2 and band.start + 2 < cover.bottom
         ]
-        row = Row(hold.start, pane.origins, bool(pane.gutter), columns.step)
+        row = Row(time, pane.origins, bool(pane.gutter), columns.step)
         row = _row(ink[band], columns, near, start, row, reader)
         every.append(row)
         if not numbers or at in numbers:
@@ -109,10 +112,10 @@ def read_view(colours: Pixels, box: Box, pane: Pane, hold: Hold, reader: LineRea
             pane.origins[row.numbered] = min(pane.origins.get(row.numbered, row.left), row.left)
     below = every[next(at for at, row in enumerate(every) if row is shown[-1]) + 1 :]
     ends = len(below) >= _END and all(row.sure and not row.text for row in below[:_END])
-    return View(pane, box, hold.start, shown, rows[written[0]][0], ends)
+    return View(pane, box, time, shown, rows[written[0]][0], ends)
 
 
-def _covers(area: Box, inner: int, colours: Pixels, pane: Pane, hold: Hold) -> list[Box]:
+def _covers(area: Box, inner: int, colours: Pixels, pane: Pane, pointer: Box | None) -> list[Box]:
     """The pointer, and solid things that lie over the pane, relative to `area`."""
     gray = cv2.cvtColor(area.of(colours), cv2.COLOR_BGR2GRAY)
     unlike = cv2.absdiff(gray, np.full_like(gray, pane.shade))
@@ -124,8 +127,8 @@ def _covers(area: Box, inner: int, colours: Pixels, pane: Pane, hold: Hold) -> l
         for one in blobs((solid > 24).astype(np.uint8))
         if one.height > 3.4 * pane.advance or one.of(solid).max() > 140  # a highlight is neither
     ]
-    if hold.pointer and hold.pointer.meets(area):
-        covers.append(hold.pointer.moved(-area.left, -area.top).grown(2))
+    if pointer and pointer.meets(area):
+        covers.append(pointer.moved(-area.left, -area.top).grown(2))
     return covers
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import srt
 import webvtt
 from av.container import InputContainer
+from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from ....runtime.errors import SourceError
 from .container import start_of
@@ -39,10 +40,10 @@ def read_captions(text: str, name: str) -> list[Phrase]:
             stream = io.StringIO(re.sub(r"(-->.*\n)[ \t]+\n(?!.*-->)", r"\1", text))
             captions = webvtt.from_buffer(stream, format=kind)
             cues = [(_seconds(c.start), _seconds(c.end), c.raw_text) for c in captions]
-    except (srt.SRTParseError, ValueError, webvtt.errors.MalformedFileError) as error:
-        raise _unreadable(name, error) from None
-    except webvtt.errors.MalformedCaptionError as error:
-        raise _unreadable(name, error) from None
+    except (srt.SRTParseError, ValueError, MalformedFileError, MalformedCaptionError) as error:
+        raise SourceError(
+            f"The captions {name} cannot be read: {str(error):.150}", "Mend or remove them."
+        ) from None
     return _phrases(cues)
 
 
@@ -59,12 +60,6 @@ def embedded_captions(container: InputContainer) -> list[Phrase]:
     return _phrases(cues)
 
 
-def _unreadable(name: str, error: Exception) -> SourceError:
-    return SourceError(
-        f"The captions {name} cannot be read: {error!s:.150}", "Mend or remove them."
-    )
-
-
 def _seconds(stamp: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(reversed(stamp.split(":"))))
 
@@ -76,20 +71,11 @@ def _phrases(cues: Iterable[Phrase]) -> list[Phrase]:
     shown_until = 0.0
     for start, end, text in sorted(cues, key=lambda cue: cue[0]):
         plain = html.unescape(_MARKUP.sub("", text))
-        words = [
-            word
-            for line in plain.split("\n")
-            if not _SOUND.fullmatch(line)
-            for word in line.split()
-        ]
-        lines = [line.split() for line in plain.split("\n")]
+        lines = [line.split() for line in plain.split("\n") if not _SOUND.fullmatch(line)]
+        words = [word for line in lines for word in line]
         repeats = [n for n in range(1, len(words) + 1) if words[:n] == shown[-n:]]
         # Only a whole line or a whole cue is a repeat; "that" may end one cue and begin the next.
-        whole = [
-            n
-            for n in repeats
-            if n == len(shown) or (words[:n] in lines and len(lines) > 1) or n == len(words)
-        ]
+        whole = [n for n in repeats if n in (len(shown), len(words)) or words[:n] == lines[0]]
         fresh = words[max(whole, default=0) if start - shown_until <= _ROLLING_GAP else 0 :]
         if fresh:
             phrases.append((round(start, 3), round(end, 3), " ".join(fresh)))

@@ -15,13 +15,14 @@ _FAINT = 14  # the same where it adds none
 _SUBTLE = 5  # what the mean of a cell must change by, over several cells
 _NOISY = 0.0004  # share of pixels that change faintly when a picture is merely compressed anew
 _POINTER = 1 / 13  # of the picture's height: a large pointer, or one with a halo
+_SHARPENING = 0.33
 _LIKENESS = 0.75
 _JOIN = np.ones((5, 5), np.uint8)
 _PATCH = np.ones((7, 7), np.uint8)
 _RING = np.ones((3, 3), np.uint8)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Sprite:
     pixels: Pixels
     mask: Pixels
@@ -51,15 +52,31 @@ def changed_pixels(before: Picture, after: Picture) -> Pixels | None:
     )
     faint = cv2.countNonZero(_above(y, _FAINT // 2))
     mask = _above(y, _STRONG if faint > _NOISY * y.size else _FAINT)
+    if (area := cv2.boundingRect(mask))[2]:
+        # An edge that a codec sharpens changes by much less than its own contrast.
+        part = Box(area[0], area[1], area[0] + area[2], area[1] + area[3]).grown(2)
+        contrast = cv2.morphologyEx(
+            part.of(after.reduced[0][:height, :width]), cv2.MORPH_GRADIENT, _JOIN
+        )
+        real = cv2.compare(part.of(y), cv2.convertScaleAbs(contrast, alpha=_SHARPENING), cv2.CMP_GT)
+        part.of(mask)[:] &= cv2.dilate(cv2.bitwise_and(real, part.of(mask)), _JOIN)
     # Codecs are late with the colour of thin strokes, so colour counts only in patches.
     if cv2.countNonZero(tinted := _above(cv2.max(u, v), _FAINT)):
-        mask |= cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _PATCH)
+        mask = cv2.bitwise_or(mask, cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _PATCH))
     means = cv2.absdiff(before.thumbnail, after.thumbnail)
     subtle = cv2.bitwise_not(cv2.inRange(means, (0, 0, 0), (_SUBTLE - 1,) * 3))  # type: ignore
-    for box in blobs(cv2.erode(subtle, _RING, borderValue=0)):
+    for box in blobs(cv2.erode(subtle, _RING, borderValue=(0,))):
         if min(box.width, box.height) * CELL > _POINTER * height - 2 * CELL:
             box.grown(1).scaled(CELL).of(mask)[:] = 255
     return mask if cv2.countNonZero(mask) else None
+
+
+def changed_boxes(mask: Pixels, picture: Picture, ignored: Sequence[Box]) -> list[Box]:
+    """The parts of a mask, in full pixels, less any caret. `ignored` is erased from the mask."""
+    for zone in ignored:
+        Box(*(edge // picture.scale for edge in zone)).of(mask)[:] = 0
+    boxes = [_tight(box, mask).scaled(picture.scale) for box in blobs(cv2.dilate(mask, _JOIN))]
+    return [box for box in boxes if not _is_caret(box, picture)]
 
 
 class Differ:
@@ -77,13 +94,10 @@ class Differ:
         mask: Pixels | None = None,
     ) -> list[Box]:
         """The changes, in full pixels. `mask` saves comparing them again."""
-        mask = changed_pixels(before, after) if mask is None else mask.copy()
+        mask = changed_pixels(before, after) if mask is None else mask
         if mask is None:
             return []
-        for zone in ignored:
-            Box(*(edge // after.scale for edge in zone)).of(mask)[:] = 0
-        boxes = [_tight(box, mask).scaled(after.scale) for box in blobs(cv2.dilate(mask, _JOIN))]
-        boxes = [box for box in boxes if not _is_caret(box, after)]
+        boxes = changed_boxes(mask, after, ignored)
         small = [box for box in boxes if is_small(box, after)]
         if len(small) > 12 or before.planes[0].shape != after.planes[0].shape:
             return boxes
@@ -100,13 +114,15 @@ class Differ:
 
     def _is_pointer(self, box: Box, before: Picture, after: Picture, mask: Pixels) -> bool:
         rest = _full_size(mask, box, after.scale)
-        for sprite in self._sprites:
+        for sprite in list(self._sprites):
             near = box.grown(*(side // 2 for side in sprite.pixels.shape[::-1]))
             old, new = sprite.find(before, near), sprite.find(after, near)
             for place in filter(None, (old, new) if old != new else ()):
                 place.moved(-box.left, -box.top).grown(4).of(rest)[:] = 0
             if not rest.any():
                 self._seen_at = new or self._seen_at
+                self._sprites.remove(sprite)
+                self._sprites.appendleft(sprite)
                 return True
         return False
 

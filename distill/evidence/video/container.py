@@ -6,6 +6,7 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.error import FFmpegError
 
 from ....runtime.errors import SourceError
 
@@ -24,7 +25,7 @@ def open_media(path: Path, name: str) -> Iterator[InputContainer]:
     try:
         with av.open(path, container_options=_ONLY_MEDIA, metadata_errors="replace") as container:
             yield container
-    except av.FFmpegError as error:
+    except FFmpegError as error:
         raise SourceError(
             f"{name} is truncated, damaged or not a video: {error.strerror}."
         ) from None

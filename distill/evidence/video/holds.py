@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 from scenedetect import ContentDetector, FrameTimecode
 
-from .changes import Differ, changed_pixels, is_small
+from .changes import Differ, changed_boxes, changed_pixels, is_small
 from .insets import Insets
 from .pictures import Box, Picture, Pixels
 
@@ -21,12 +21,12 @@ _SHOWN = 3  # the sample that stands for its hold: by then the codec has sharpen
 @dataclass
 class Hold:
     picture: Picture
+    previous: Picture  # the sample before it, against which the pointer can be found
     start: float
     insets: list[Box]
     cut: bool  # it opens a new shot
-    pointer: Box | None = None
+    playing: bool  # nothing has happened but an animation in the middle of the screen
     samples: int = 1
-    playing: bool = False  # nothing has happened but an animation in the middle of the screen
 
 
 def holds(samples: Iterable[Picture], differ: Differ) -> Iterator[Hold]:
@@ -34,20 +34,21 @@ def holds(samples: Iterable[Picture], differ: Differ) -> Iterator[Hold]:
     history: deque[Picture] = deque(maxlen=_BEHIND)
     hold = None
     for number, (picture, changed, following, insets) in enumerate(_with_lookahead(samples)):
-        boxes = [] if changed is None else differ.between(history[-1], picture, insets, changed)
-        pointer = differ.pointer_in(picture) if boxes or not hold or hold.samples < _SHOWN else None
-        moved = not hold or _moved(boxes, history, picture, following, differ, insets)
+        previous = history[-1] if history else picture
+        moved = changed is not None and _moved(
+            changed, [*history, picture, following], differ, insets
+        )
         playing = bool(hold and hold.samples >= _PLAYING and _has_animation(picture, insets))
         if hold and not (moved or playing):
             hold.samples += 1
             if hold.samples <= _SHOWN:
-                hold.picture, hold.insets, hold.pointer = picture, insets, pointer
+                hold.picture, hold.previous, hold.insets = picture, previous, insets
         else:
             if hold:
                 yield hold
             colours = cv2.cvtColor(cv2.resize(picture.thumbnail, (96, 54)), cv2.COLOR_YUV2BGR)
             cut = bool(cuts.process_frame(FrameTimecode(number, 2.0), colours))
-            hold = Hold(picture, picture.time, insets, cut, pointer, playing=playing and not moved)
+            hold = Hold(picture, previous, picture.time, insets, cut, playing and not moved)
         history.append(picture)
     if hold:
         yield hold
@@ -71,21 +72,21 @@ def _with_lookahead(
             yield now, changed, waiting[0][0] if waiting else now, zones
 
 
-def _moved(
-    boxes: list[Box],
-    history: deque[Picture],
-    picture: Picture,
-    following: Picture,
-    differ: Differ,
-    insets: list[Box],
-) -> bool:
+def _moved(changed: Pixels, window: list[Picture], differ: Differ, insets: list[Box]) -> bool:
     """A small change counts only if it stays, and does not just bring back what was there."""
-    if not all(is_small(box, picture) for box in boxes):
+    *older, before, now, after = window
+    boxes = changed_boxes(changed, now, insets)
+    if not all(is_small(box, now) for box in boxes):
         return True
-    boxes = [box for box in boxes if _stays(box, history[-1], picture, following)]
-    for earlier in list(history)[-2::-1]:
+    boxes = [
+        box
+        for box in boxes
+        if not _undone(box, before, now, after)
+        and not any(_undone(box, now, before, earlier) for earlier in older)
+    ]
+    for earlier in (before, *older[:1]):  # a pointer that creeps is told only over a longer time
         if boxes:
-            since = differ.between(earlier, picture, insets)
+            since = differ.between(earlier, now, insets, changed if earlier is before else None)
             boxes = [box for box in boxes if any(map(box.meets, since))]
     return bool(boxes)
 
@@ -100,10 +101,10 @@ def _has_animation(picture: Picture, insets: list[Box]) -> bool:
     )
 
 
-def _stays(box: Box, *pictures: Picture) -> bool:
-    before, now, after = (box.of(picture.planes[0]) for picture in pictures)
-    if not before.shape == now.shape == after.shape:
-        return True
-    arrived = cv2.absdiff(before, now) > 20
-    gone = arrived & (cv2.absdiff(before, after) <= 10)
-    return gone.sum() <= 0.7 * arrived.sum()
+def _undone(box: Box, *pictures: Picture) -> bool:
+    """Whether the third picture is like the first again, where the second differs from it."""
+    first, second, third = (box.of(picture.planes[0]) for picture in pictures)
+    if not first.shape == second.shape == third.shape:
+        return False
+    changed = cv2.absdiff(first, second) > 20
+    return (changed & (cv2.absdiff(first, third) <= 10)).sum() > 0.7 * changed.sum()

@@ -5,7 +5,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from .pictures import CELL, Box, Picture, Pixels, blobs
+from .pictures import CELL, Box, Picture, Pixels, around, blobs
 
 _MEMORY = 60  # samples
 _RESTLESS = 0.35  # share of the samples in which the heart of an inset changes
@@ -17,6 +17,7 @@ class Insets:
     def __init__(self) -> None:
         self._activity: deque[Pixels] = deque(maxlen=_MEMORY)
         self._scale = 1
+        self._known: list[Box] = []  # in cells
 
     def note(self, picture: Picture, changed: Pixels | None) -> None:
         """Take in what changed from the sample before."""
@@ -39,11 +40,17 @@ class Insets:
             return []
         counts = usual.sum(axis=0, dtype=np.uint8)
         often = (counts >= max(3, len(usual) // 14)).astype(np.uint8)
-        zones = []
+        # A speaker who sits still for a while is still there.
+        zones = [box for box in self._known if box.of(often).any()]
         for box in blobs(cv2.morphologyEx(often, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))):
             restless = box.of(counts).max() >= _RESTLESS * len(usual)
             short, long = sorted((box.width, box.height))  # a line that is being typed is flat
             fits = max(_SMALLEST, long / 4) <= short and box.area <= _LARGEST * often.size
             if restless and fits:
-                zones.append(box.grown(1 + box.width // 8, 1 + box.height // 8).scaled(self._scale))
-        return zones
+                joined = around([box, *filter(box.meets, zones)])
+                zones = [zone for zone in zones if not zone.meets(box)]
+                zones.append(joined if joined.area <= _LARGEST * often.size else box)
+        self._known = zones
+        return [
+            box.grown(1 + box.width // 8, 1 + box.height // 8).scaled(self._scale) for box in zones
+        ]

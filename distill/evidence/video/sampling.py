@@ -15,6 +15,7 @@ from typing import Any
 
 import av
 from av.container import InputContainer
+from av.error import InvalidDataError
 
 from ....runtime.errors import SourceError
 from .changes import Differ
@@ -30,8 +31,10 @@ _WORKERS = min(4, os.cpu_count() or 1)
 class _Run:
     """Packets from one key frame on. If they do not reach the next, another run continues them."""
 
-    def __init__(self, packets: list[Any], decoder: Any, origin: float, *, ends: bool) -> None:
-        self.decoder, self.ends = decoder, ends
+    def __init__(
+        self, packets: list[Any], decoder: Any, spare: list[Any], origin: float, *, ends: bool
+    ) -> None:
+        self.decoder, self.ends, self._spare = decoder, ends, spare
         self._origin = origin
         times = [_time(packet) - origin for packet in packets]
         gaps = [later - earlier for earlier, later in itertools.pairwise(sorted(times))]
@@ -64,6 +67,9 @@ class _Run:
                     break
                 next_look = picture.time + 1
         del self._frames
+        if self.ends:
+            self.decoder.flush_buffers()
+            self._spare.append(self.decoder)
         return [picture.prepared() for picture in kept.values()]
 
     def _decode(self, packets: list[Any], *, smooth: bool) -> Iterator[Picture]:
@@ -71,7 +77,7 @@ class _Run:
         for packet in [*packets, None] if self.ends else packets:
             try:
                 frames = self.decoder.decode(packet)
-            except av.InvalidDataError:
+            except InvalidDataError:
                 continue  # a player shows the frames after a damaged one, too
             for frame in frames:
                 stamp = frame.pts if frame.pts is not None else frame.dts or 0
@@ -87,6 +93,7 @@ class Samples:
             raise SourceError(f"{name} has no video that can be decoded.")
         self._container, self._stream, self._name = container, stream, name
         self._origin = start_of(container)
+        self._spare: list[Any] = []  # decoders, whose buffers are dear to make again
         self.duration = 0.0
 
     def __iter__(self) -> Iterator[Picture]:
@@ -122,18 +129,22 @@ class Samples:
         decoder = None
         for packet in self._packets():
             span = _time(packet) - _time(packets[0]) if packets else 0
-            if packet.is_keyframe and packets and decoder is None and span < TICK / 2:
-                if int(_time(packet) / TICK) == int(_time(packets[0]) / TICK):
-                    packets = []  # only the last picture of a tick is wanted
+            same_tick = packets and int(_time(packet) / TICK) == int(_time(packets[0]) / TICK)
+            if packet.is_keyframe and same_tick and decoder is None:
+                packets = []  # only the last picture of a tick is wanted
             if packets and (packet.is_keyframe or span > _LONGEST_RUN):
                 run = _Run(
-                    packets, decoder or self._decoder(), self._origin, ends=packet.is_keyframe
+                    packets,
+                    decoder or self._decoder(),
+                    self._spare,
+                    self._origin,
+                    ends=packet.is_keyframe,
                 )
                 packets, decoder = [], None if run.ends else run.decoder
                 yield run
             packets.append(packet)
         if packets:
-            yield _Run(packets, decoder or self._decoder(), self._origin, ends=True)
+            yield _Run(packets, decoder or self._decoder(), self._spare, self._origin, ends=True)
 
     def _packets(self) -> Iterator[Any]:
         for packet in self._container.demux():  # sound too, as it may outlast the picture
@@ -144,6 +155,8 @@ class Samples:
                     yield packet
 
     def _decoder(self) -> Any:
+        if self._spare:
+            return self._spare.pop()
         model: Any = self._stream.codec_context
         decoder: Any = av.CodecContext.create(model.codec, "r")
         decoder.extradata, decoder.thread_count = model.extradata, 1

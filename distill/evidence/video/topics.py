@@ -19,9 +19,7 @@ def find_topics(
     wanted = round(duration / _TYPICAL)
     if wanted < 2:
         return []
-    from bm25s.stopwords import STOPWORDS_EN_PLUS
-
-    stop = {*STOPWORDS_EN_PLUS, "let", "use", "see", "type", "press", "enter", "going", "like"}
+    stop = _stop_words() if speech else set()
     said = [
         (piece.seconds[0], [w for w in _words(piece.text) if w not in stop])
         for piece in speech
@@ -52,6 +50,12 @@ def find_topics(
         (start, _title(own, spans) or f"From {clock(start)}")
         for start, own in zip(starts, spans, strict=True)
     ]
+
+
+def _stop_words() -> set[str]:
+    from bm25s.stopwords import STOPWORDS_EN_PLUS
+
+    return {*STOPWORDS_EN_PLUS, "let", "use", "see", "type", "press", "enter", "going", "like"}
 
 
 def _words(text: str) -> list[str]:

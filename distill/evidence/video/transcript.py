@@ -6,6 +6,7 @@ from typing import Any
 import av
 import numpy as np
 from av.container import InputContainer
+from av.error import InvalidDataError
 
 from ....runtime.files import decode
 from ...connectors.base import Context, Resource, Video
@@ -39,7 +40,7 @@ def _sound(container: InputContainer, rate: int) -> Iterator[Any]:
     for packet in container.demux(audio=0):
         try:
             frames: Any = packet.decode()
-        except av.InvalidDataError:
+        except InvalidDataError:
             continue
         for frame in frames:
             due = round(((frame.time or 0) - start_of(container)) * rate)
