@@ -63,8 +63,21 @@ class Photographs:
     problem: str | None = None
 
 
+class Finding(BaseModel):
+    """A fault that a program can see in a document."""
+
+    kind: str
+    where: str
+    message: str
+
+
+class Rendering(BaseModel):
+    pictures: dict[str, bytes]  # by file name
+    findings: list[Finding]
+
+
 class Backend(ABC):
-    """A domain. `domain.toml` and `guidance.md` lie beside the module of its subclass."""
+    """A domain. `domain.toml`, `guidance.md` and `standalone.py` lie beside its subclass's module."""
 
     @cached_property
     def folder(self) -> Path:
@@ -87,6 +100,10 @@ class Backend(ABC):
     @abstractmethod
     def photograph(self, engine: "Engine", attempt: Attempt, *, preview: bool) -> Photographs:
         """Check that a render shows the attempt's effect and, with `preview`, make its pictures."""
+
+    @abstractmethod
+    def render(self, engine: "Engine", document: bytes, *, frame: int | None, overview: bool) -> Rendering:
+        """Show a document as its user would get it, and inspect it."""
 
     def requirements(self, tree: ast.Module) -> Requirements:
         """What the code needs beyond the packages that it imports."""

@@ -14,6 +14,7 @@ class Category(_Table):
     use: str  # completes "Use it when you want"
     keywords: list[str]
     topics: dict[str, list[str]]
+    queries: dict[str, str]  # what to search for, by topic
 
 
 class Lifting(_Table):
@@ -31,6 +32,14 @@ class Domain(_Table):
     name: str
     title: str
     document_argument: str
+    open_document: str  # the same, as an expression in the user's own application
+    opens: list[str]  # suffixes of the files that a workspace can start from
+    saves: list[str]
+    linked: list[str]  # suffixes of the files that a document may refer to
+    absences: list[str]  # patterns for errors whose first group names a missing capability
+    foreign_entry: str  # a pattern for the entry points of the Resource2Skill library
+    foreign_arguments: dict[str, str]  # what those of their arguments that name the document get
+    forum: str  # its site on Stack Exchange
     other_target: str  # a `target` in the populated document that is not the default
     markers: list[str]  # a file in a folder is read only if it has one of these words
     vocabulary: list[str]  # words that speech recognition would otherwise mishear

@@ -1,12 +1,14 @@
 """A domain's application, warm and sandboxed."""
 
+import dataclasses
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from ..runtime.errors import UnavailableError
+from ..runtime.errors import StillroomError, UnavailableError
 from ..runtime.sandbox.confinement import open_sandbox
 from ..runtime.sandbox.limits import Limits
 from ..runtime.sandbox.pool import Pool
@@ -21,12 +23,14 @@ DOCUMENT = "document"
 
 
 class Engine:
-    """Runs jobs. Every worker answers `apply` and `observe`; a domain may add its own."""
+    """Runs jobs. docs/python.md lists those that every worker answers; a domain may add its own."""
 
-    def __init__(self, backend: Backend, settings: Settings, *, sandbox: bool = True) -> None:
+    def __init__(self, backend: Backend, settings: Settings, *, sandbox: bool = True, readable: Sequence[Path] = ()) -> None:
         self.backend = backend
         self.settings = settings
-        self._pool = Pool(backend.program(), open_sandbox(confine=sandbox))
+        program = backend.program()
+        program = dataclasses.replace(program, readable=(*program.readable, *readable))
+        self._pool = Pool(program, open_sandbox(confine=sandbox))
         self._remembered: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -38,6 +42,10 @@ class Engine:
 
     def close(self) -> None:
         self._pool.close()
+
+    def rest(self) -> None:
+        """End the workers that are idle. Others start when they are needed."""
+        self._pool.rest()
 
     @property
     def about(self) -> dict[str, Any]:
@@ -72,6 +80,22 @@ class Engine:
         with self._pool.borrow() as worker:
             return worker.run(request, inputs, wanted, limits)
 
+    def ask(self, request: Mapping[str, Any], document: bytes, wanted: Sequence[str] = ()) -> Result:
+        """Run a job on a document, in which no skill takes part. Raises `StillroomError`."""
+        result = self.run(request, {DOCUMENT: document}, wanted, patience=5)
+        if result.failure or len(result.files) < len(wanted):
+            cause = result.failure or "It wrote no file."
+            raise StillroomError(f"{self.backend.domain.title} cannot {request['op']} the document: {cause}")
+        return result
+
+    def reopen(self, document: bytes, stage: Stage = "empty") -> Attempt:
+        """Describe a saved document, in a process that never ran the code that made it."""
+        reopened = _attempt(stage, self.run({"op": "observe"}, {DOCUMENT: document}))
+        if reopened.seen is None:
+            message = f"The saved document cannot be reopened: {reopened.failure}"
+            return Attempt(stage, Failure(message=message, stopped=True))
+        return Attempt(stage, None, reopened.seen, document)
+
     def attempt(
         self, code: Files, stage: Stage, arguments: Mapping[str, Any] | None = None, times: int = 1
     ) -> Attempt:
@@ -80,19 +104,17 @@ class Engine:
         return _attempt(stage, self.run(request, code, patience=max(1, times * times)))
 
     def witness(self, code: Files, stage: Stage, times: int = 1) -> Attempt:
-        """Apply a skill and save; then reopen and describe in a process that never ran it."""
+        """Apply a skill and save, and then reopen."""
         request = {"op": "apply", "stage": stage, "times": times, "save": DOCUMENT}
         applied = self.run(request, code, [DOCUMENT])
         if applied.failure:
             return Attempt(stage, applied.failure)
         if DOCUMENT not in applied.files:
             return Attempt(stage, Failure(message="It left no document."))
-        reopened = _attempt(stage, self.run({"op": "observe"}, applied.files))
-        if reopened.seen is None:
-            message = f"The saved document cannot be reopened: {reopened.failure}"
-            return Attempt(stage, Failure(message=message, stopped=True))
-        reopened.seen.notes += [str(note)[:300] for note in applied.value.get("notes", [])]
-        return Attempt(stage, None, reopened.seen, applied.files[DOCUMENT])
+        reopened = self.reopen(applied.files[DOCUMENT], stage)
+        if reopened.seen:
+            reopened.seen.notes += [str(note)[:300] for note in applied.value.get("notes", [])]
+        return reopened
 
     def untouched(self, stage: Stage, *, reopened: bool = False) -> Attempt:
         """A stage before any skill has run. If this fails, the application is at fault."""

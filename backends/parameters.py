@@ -13,16 +13,16 @@ from .engine import Engine
 from .proof import on_fitting_stage
 
 
-class Finding(BaseModel):
+class ParameterCheck(BaseModel):
     result: Literal["live", "dead", "crashes", "unknown"]
     detail: str = ""
 
 
-def check_parameters(engine: Engine, code: Files) -> dict[str, Finding]:
+def check_parameters(engine: Engine, code: Files) -> dict[str, ParameterCheck]:
     schemas = parameter_schema(code[CODE])["properties"]
     baseline = on_fitting_stage(code, engine.attempt)
     if not is_repeatable(engine, code, baseline):
-        unsteady = Finding(result="unknown", detail="The result differs from run to run.")
+        unsteady = ParameterCheck(result="unknown", detail="The result differs from run to run.")
         return dict.fromkeys(schemas, unsteady)
     return {name: probe(engine, code, baseline, name, schema) for name, schema in schemas.items()}
 
@@ -31,20 +31,20 @@ def is_repeatable(engine: Engine, code: Files, baseline: Attempt) -> bool:
     return items(engine.attempt(code, baseline.stage)) == items(baseline)
 
 
-def probe(engine: Engine, code: Files, baseline: Attempt, name: str, schema: Any) -> Finding:
+def probe(engine: Engine, code: Files, baseline: Attempt, name: str, schema: Any) -> ParameterCheck:
     """Try up to two other values for one parameter."""
     values = list(_alternatives(schema["default"], schema))[:2]
     if name == "target":
         baseline, values = engine.attempt(code, "populated"), [engine.backend.domain.other_target]
     if not values:
-        return Finding(result="unknown", detail="No other value can be made up for it.")
+        return ParameterCheck(result="unknown", detail="No other value can be made up for it.")
     for value in values:
         varied = engine.attempt(code, baseline.stage, {name: value})
         if varied.failure:
-            return Finding(result="crashes", detail=f"With {value!r:.80}: {varied.failure}")
+            return ParameterCheck(result="crashes", detail=f"With {value!r:.80}: {varied.failure}")
         if items(varied) != items(baseline):
-            return Finding(result="live")
-    return Finding(
+            return ParameterCheck(result="live")
+    return ParameterCheck(
         result="dead", detail=f"Nothing changes with {' or '.join(map(repr, values)):.200}."
     )
 

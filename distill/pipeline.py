@@ -3,7 +3,6 @@
 import dataclasses
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ..backends.engine import Engine
 from ..backends.registry import load_backend
 from ..render.contact_sheet import contact_sheet
 from ..runtime.cache import Cache
+from ..runtime.cancelling import thread_pool
 from ..runtime.errors import ModelError, SourceError, StoreError, UsageError
 from ..runtime.files import digest, write_atomically
 from ..runtime.settings import load_settings
@@ -101,7 +101,7 @@ class _Batch:
         """Work in parallel but admit in order, so that the wiki does not depend on timing."""
         reports: dict[str, ResourceReport] = {}
         progress(0, len(resources))
-        pool = ThreadPoolExecutor(jobs or min(4, os.cpu_count() or 1))
+        pool = thread_pool(jobs)
         try:
             for resource, result in zip(resources, pool.map(self._work, resources), strict=True):
                 reports[resource.identity] = self._admit(resource, result)

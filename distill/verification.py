@@ -1,15 +1,14 @@
 """Run skills that are already in a wiki."""
 
-import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from ..backends.engine import Engine
-from ..backends.parameters import Finding, check_parameters
+from ..backends.parameters import ParameterCheck, check_parameters
 from ..backends.proof import prove, record_proof
 from ..backends.registry import load_backend
+from ..runtime.cancelling import thread_pool
 from ..runtime.settings import load_settings
 from ..wiki.skill import CODE, FRAMES, PREVIEW, PROVEN, Skill, modalities
 from ..wiki.store import Wiki
@@ -20,7 +19,7 @@ class Verification:
     """`parameters` is filled only on request, and only for a skill that runs."""
 
     skill: Skill
-    parameters: dict[str, Finding] = field(default_factory=dict)
+    parameters: dict[str, ParameterCheck] = field(default_factory=dict)
 
 
 def verify_skills(
@@ -54,7 +53,7 @@ def verify_skills(
             varies = parameters and skill.status in PROVEN
             return Verification(skill, check_parameters(engine, skill.code) if varies else {})
 
-        pool = ThreadPoolExecutor(jobs or min(4, os.cpu_count() or 1))
+        pool = thread_pool(jobs)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         for result in pool.map(verify, skills):
             results.append(result)

@@ -1,6 +1,8 @@
 """Measurements on pictures, which travel as encoded bytes."""
 
+import bisect
 import io
+import itertools
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
@@ -44,6 +46,13 @@ def changed_share(first: bytes, second: bytes) -> float:
 def contrast(data: bytes) -> float:
     """The standard deviation of the most varied channel: 0 for a flat picture, at most 128."""
     return max(ImageStat.Stat(open_picture(data).filter(ImageFilter.BoxBlur(1))).stddev)
+
+
+def lightness(data: bytes, share: float) -> int:
+    """The level, of 255, that this share of the pixels do not exceed in any channel."""
+    red, green, blue = open_picture(data).split()
+    counts = ImageChops.lighter(red, ImageChops.lighter(green, blue)).histogram()
+    return bisect.bisect_left(list(itertools.accumulate(counts)), share * sum(counts))
 
 
 def strip(frames: list[bytes]) -> bytes:

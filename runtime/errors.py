@@ -22,7 +22,7 @@ class UsageError(StillroomError):
 
 
 class NotFoundError(StillroomError):
-    """No skill has that id."""
+    """No skill or workspace has that id."""
 
     kind = "not_found"
 
@@ -31,6 +31,12 @@ class UnavailableError(StillroomError):
     """The machine lacks a sandbox, an application or a package. Never a skill's fault."""
 
     kind = "unavailable"
+
+
+class NotApplicableError(StillroomError):
+    """The domain lacks the capability that is asked for."""
+
+    kind = "not_applicable"
 
 
 class SourceError(StillroomError):

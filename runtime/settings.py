@@ -19,6 +19,10 @@ class Settings(BaseSettings):
 
     wiki: Path | None = None
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("stillroom"))
+    data: Path = Field(default_factory=lambda: platformdirs.user_data_path("stillroom"))
+
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    searchers: str = "youtube,github,stackexchange"
 
     time_limit: PositiveFloat = 60
     memory_mb: PositiveInt = 4096

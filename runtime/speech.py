@@ -9,6 +9,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.vad import get_speech_timestamps
 
+from .cancelling import check_cancelled
 from .errors import ModelError
 
 RATE = 16000
@@ -25,6 +26,7 @@ def transcribe(sound: Iterable[Any], model: str, hint: str) -> Iterator[tuple[fl
     """
     language = None
     for offset, window in _voiced_windows(sound):
+        check_cancelled()
         with _ONE_AT_A_TIME:
             segments, heard = _load(model).transcribe(
                 window,

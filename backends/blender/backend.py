@@ -7,12 +7,12 @@ from functools import cached_property
 from ...runtime.sandbox.program import Program
 from ...runtime.sandbox.worker import Failure
 from ...wiki.schema import Requirements
-from ..base import Attempt, Backend, Photographs
+from ..base import Attempt, Backend, Photographs, Rendering
 from ..effects import listing
 from ..engine import Engine
 from ..pysource.migrations import Rule, load_rules, migrate
 from ..pysource.script import Script
-from . import binding, housekeeping, sockets
+from . import binding, housekeeping, inspection, sockets
 from .locate import find_blender
 from .photograph import photograph
 
@@ -23,6 +23,9 @@ class Blender(Backend):
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
         return photograph(engine, attempt, preview=preview)
+
+    def render(self, engine: Engine, document: bytes, *, frame: int | None, overview: bool) -> Rendering:
+        return inspection.render(engine, document, frame=frame, overview=overview)
 
     def requirements(self, tree: ast.Module) -> Requirements:
         enabling = r"(?:addon_enable|addon_utils\.enable|enable_addon)\((?:\w+=)?'([\w.]+)'"

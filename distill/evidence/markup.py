@@ -1,6 +1,7 @@
 """Markdown, reStructuredText and notebooks as HTML, so that one reader serves them all."""
 
 import html
+import re
 from pathlib import PurePosixPath
 
 import lxml.html
@@ -46,6 +47,7 @@ def picture_addresses(name: str, text: str) -> list[str]:
 def _markdown(text: str) -> str:
     if text.startswith("---\n") and "\n---\n" in text:  # front matter
         text = text.partition("\n---\n")[2]
+    text = re.sub(r"(?m)^(#+)\u00a0", r"\1 ", text)  # as a Mac types it after `#`
     return MarkdownIt("commonmark").enable("table").render(text)
 
 

@@ -5,6 +5,7 @@ are the control socket, the worker package, the read-only inputs and the writabl
 package defines `start() -> dict`, called once, and `handle(job) -> dict`, called in the fork.
 """
 
+import ast
 import ctypes
 import importlib.util
 import json
@@ -33,14 +34,23 @@ class Job:
         self.request: dict[str, Any] = json.loads((inputs / "request.json").read_bytes())
 
     def apply(self, document: object) -> object:
-        """Load the job's skill afresh, and apply it to `document`."""
+        """Load the job's skill afresh, and apply it to `document`.
+
+        If the request has `script`, the code may be a plain script, which gets it under that name.
+        """
         code = self.inputs / "code"
         module = sys.modules["skill"] = ModuleType("skill")
         module.__file__ = str(code / SKILL_FILE)
-        exec(compile((code / SKILL_FILE).read_bytes(), SKILL_FILE, "exec"), module.__dict__)
+        tree = ast.parse((code / SKILL_FILE).read_bytes(), SKILL_FILE)
+        if name := self.request.get("script"):
+            vars(module).update({name: document, "__name__": "__main__"})
+        exec(compile(tree, SKILL_FILE, "exec"), vars(module))
+        calls = {getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        if name and ("apply" in calls or not hasattr(module, "apply")):
+            return None
         arguments = dict(self.request.get("arguments", {}))
         for name, default in (module.apply.__kwdefaults__ or {}).items():
-            if isinstance(default, Path):
+            if isinstance(default, Path) or name in self.request.get("paths", ()):
                 arguments[name] = code / arguments.get(name, default)
             elif isinstance(default, tuple) and isinstance(arguments.get(name), list):
                 arguments[name] = tuple(arguments[name])
@@ -67,6 +77,8 @@ def _run(worker: ModuleType, inputs: Path, folder: Path) -> NoReturn:
         except BaseException as error:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == SKILL_FILE]
+            if isinstance(error, SyntaxError) and error.filename == SKILL_FILE:
+                lines.append(error.lineno)
             message = f"{type(error).__name__}: {error}".strip()[:2000]
             reply = json.dumps({"failure": {"message": message, "lines": lines[-20:]}})
         (folder / "reply.json").write_text(reply, encoding="ascii")

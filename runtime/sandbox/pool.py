@@ -38,14 +38,18 @@ class Pool:
         if self._closed:
             raise CancelledError  # the job was cut short, which says nothing about its code
 
+    def rest(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
     def close(self) -> None:
         """End every worker, busy ones too."""
         with self._lock:
             self._closed = True
             for worker in self._busy:
                 worker.stop()
-            while self._idle:
-                self._idle.pop().close()
+        self.rest()
         self._starter.shutdown()
 
     def _take(self) -> Worker:

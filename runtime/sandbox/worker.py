@@ -18,6 +18,7 @@ from typing import Any
 import psutil
 from pydantic import BaseModel, ValidationError
 
+from ..cancelling import check_cancelled
 from ..errors import UnavailableError
 from ..files import regular_files, text_path
 from .confinement import Sandbox
@@ -152,6 +153,7 @@ class Worker:
         started = time.monotonic()
         self._control.sendall(b"!")
         while not select.select([self._control], [], [], _LOOK_SECONDS)[0]:
+            check_cancelled()
             theirs = [process for process in self._descendants() if process not in self._own]
             if breach := limits.breach(time.monotonic() - started, theirs, self._folder):
                 self.stop()

@@ -1,11 +1,17 @@
 """Runs inside the sandbox, in Blender's interpreter."""
 
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from . import shots, stages, threads
+from . import files, shots, stages, threads
+from .description import describe
+from .inspections import findings
 from .names import api_names
 from .observe import observe
 
@@ -26,49 +32,73 @@ def start() -> dict[str, Any]:
 
 
 def handle(job: "Job") -> dict[str, Any]:
-    if job.request["op"] == "apply":
-        return _apply(job)
-    if job.request["op"] == "names":
-        return {"names": sorted(api_names())}
-    bpy.ops.wm.open_mainfile(
-        filepath=str(job.inputs / "document"), load_ui=False, use_scripts=False
-    )
-    if job.request["op"] == "observe":
-        return observe()
-    return shots.take(job.request, job.folder)
+    request = job.request
+    if (job.inputs / "document").exists():
+        with _quietly():
+            files.load(job.inputs / "document")
+    match request["op"]:
+        case "apply":
+            stages.build(request["stage"])
+            return _apply(job, request["times"])
+        case "step":
+            return _apply(job, 1)
+        case "adopt":
+            found = files.adopt(request["path"])
+            files.save(job.folder / request["save"])
+            return found
+        case "export":
+            files.make_relative(request["memo"], request["path"])
+            files.save(job.folder / request["save"])
+            return {}
+        case "inspect":
+            return _inspect(job)
+        case "shoot":
+            return shots.take(request, job.folder)
+    return {"observe": observe, "describe": describe, "names": lambda: {"names": sorted(api_names())}}[request["op"]]()
 
 
-def _apply(job: "Job") -> dict[str, Any]:
-    stages.build(job.request["stage"])
-    handlers = _handler_count()
-    for _ in range(job.request["times"]):
+def _apply(job: "Job", times: int) -> dict[str, Any]:
+    handlers, returned = _handler_count(), None
+    for _ in range(times):
         stages.settle()
-        job.apply(bpy.context.scene)
+        returned = job.apply(bpy.context.scene)
     stages.settle()
     if "save" not in job.request:
         return observe()
     notes = []
     if _handler_count() > handlers:
-        notes.append(
-            "Its frame handlers work only until Blender closes; a file does not keep them."
-        )
+        notes.append("Its frame handlers work only until Blender closes; a file does not keep them.")
     if unused := stages.unassigned_materials():
         notes.append(f"Saving drops materials that nothing uses: {', '.join(unused[:5])}.")
-    _pack()
-    saved = job.folder / "saved.blend"
-    bpy.ops.wm.save_as_mainfile(filepath=str(saved), compress=False)
-    saved.rename(job.folder / job.request["save"])
-    return {"notes": notes}
+    with _quietly():
+        files.pack(job.folder.parent)
+        files.save(job.folder / job.request["save"])
+    return {"notes": notes, "returned": returned}
+
+
+def _inspect(job: "Job") -> dict[str, Any]:
+    scene, studio = bpy.context.scene, job.request["studio"]
+    shots.go_to(scene, job.request["frames"][0])
+    found = findings()
+    own = not studio and not any(finding["kind"] == "no_camera" for finding in found)
+    look = {"own_camera": own, "own_light": not studio, "as_it_is": own}
+    shots.take(job.request | look, job.folder)
+    return {"findings": found, "own_camera": own}
 
 
 def _handler_count() -> int:
     return len(bpy.app.handlers.frame_change_pre) + len(bpy.app.handlers.frame_change_post)
 
 
-def _pack() -> None:
-    """Put pictures and fonts in the file, as the job's folders will be gone when it is opened."""
-    for block in (*bpy.data.images, *bpy.data.fonts):
-        on_disk = Path(bpy.path.abspath(block.filepath)).is_file()
-        packable = getattr(block, "source", "FILE") in {"FILE", "GENERATED"}
-        if packable and (getattr(block, "is_dirty", False) or (on_disk and not block.packed_file)):
-            block.pack()
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """Keep Blender's chatter about loading and saving out of what a step printed."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)

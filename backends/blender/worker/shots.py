@@ -27,12 +27,12 @@ def take(request: dict[str, Any], folder: Path) -> dict[str, Any]:
     if scene.camera not in cameras:
         scene.camera = cameras[0] if cameras else None
     own_camera = request["own_camera"] and scene.camera is not None
-    own_light = request["own_light"] and studio.has_light(scene)
+    own_light = request["own_light"] and (request.get("as_it_is") or studio.has_light(scene))
     look = {
         "own_camera": own_camera,
         "own_light": own_light,
         "dressed": studio.dress_subject(scene),
-        "thickened": studio.thicken_wires(),
+        "thickened": not request.get("as_it_is") and studio.thicken_wires(),
     }
     theirs = list(scene.objects)
     _configure(scene)
@@ -47,7 +47,7 @@ def take(request: dict[str, Any], folder: Path) -> dict[str, Any]:
                 thing.animation_data_clear()  # a key on visibility would bring it back
                 thing.hide_render = thing.hide_render or thing.type not in {"LIGHT", "CAMERA"}
         else:
-            _go_to(scene, shot["frame"])
+            go_to(scene, shot["frame"])
         _render(scene, shot, aspect, folder)
     return look
 
@@ -57,7 +57,7 @@ def _frame(scene: Any, frames: list[int | None]) -> None:
     points: list[Vector] = []
     has_backdrop = False
     for frame in frames:
-        _go_to(scene, frame)
+        go_to(scene, frame)
         found, left_out = studio.split_backdrops(survey.solids(outlines=True))
         points += found
         has_backdrop |= left_out
@@ -70,7 +70,7 @@ def _frame(scene: Any, frames: list[int | None]) -> None:
         studio.add_floor(scene, points)
 
 
-def _go_to(scene: Any, frame: int | None) -> None:
+def go_to(scene: Any, frame: int | None) -> None:
     if frame is None or frame == scene.frame_current:
         return
     if survey.is_simulated():

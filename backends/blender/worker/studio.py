@@ -91,7 +91,7 @@ def add_floor(scene: Any, points: list[Vector]) -> None:
     low, high = survey.bounds(points)
     reach = (high - low).length
     lamps = [thing for thing in scene.objects if thing.type == "LIGHT"]
-    if not _is_default(scene.world) or any(
+    if not is_default(scene.world) or any(
         lamp.matrix_world.translation.z < low.z for lamp in lamps
     ):
         return
@@ -121,7 +121,7 @@ def add_lights(scene: Any, *, any_world: bool) -> None:
         sun.data.energy, sun.data.color, sun.data.angle = strength, colour, math.radians(softness)
         sun.rotation_euler = (math.radians(90 - elevation), 0, facing + math.radians(azimuth))
         scene.collection.objects.link(sun)
-    if any_world or _is_default(scene.world):
+    if any_world or is_default(scene.world):
         scene.world = _studio_world()
 
 
@@ -145,7 +145,7 @@ def _studio_world() -> Any:
     return world
 
 
-def _is_default(world: Any) -> bool:
+def is_default(world: Any) -> bool:
     if world is None:
         return True
     nodes = survey.shader_nodes(world)

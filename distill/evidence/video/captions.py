@@ -42,7 +42,7 @@ def read_captions(text: str, name: str) -> list[Phrase]:
             cues = [(_seconds(c.start), _seconds(c.end), c.raw_text) for c in captions]
     except (srt.SRTParseError, ValueError, MalformedFileError, MalformedCaptionError) as error:
         raise SourceError(
-            f"The captions {name} cannot be read: {str(error):.150}", "Mend or remove them."
+            f"The captions {name} cannot be read: {error!s:.150}", "Mend or remove them."
         ) from None
     return _phrases(cues)
 

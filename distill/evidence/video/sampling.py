@@ -17,6 +17,7 @@ import av
 from av.container import InputContainer
 from av.error import InvalidDataError
 
+from ....runtime.cancelling import check_cancelled
 from ....runtime.errors import SourceError
 from .changes import Differ
 from .container import duration_of, start_of
@@ -99,6 +100,7 @@ class Samples:
     def __iter__(self) -> Iterator[Picture]:
         held: Picture | None = None
         for picture in self._decoded():
+            check_cancelled()
             if held and int(picture.time / TICK) > int(held.time / TICK):
                 yield from _until(held, picture.time)
             held = picture

@@ -1,0 +1,29 @@
+"""Why a skill cannot be used in a workspace, as opposed to why it failed there."""
+
+import re
+
+from ...runtime.sandbox.worker import Failure
+from ...wiki.skill import CODE, Skill
+from ..base import Backend
+from .record import Outcome, Record, StepError
+
+
+def obstacle(skill: Skill, record: Record) -> Outcome | None:
+    meta = skill.meta
+    if CODE not in skill.code:
+        capability, why = "code", "It is a reference with no code. Read it, and write your own."
+    elif meta.domain != record.domain:
+        capability, why = meta.domain, f"It is for {meta.domain}, and the workspace is for {record.domain}."
+    elif meta.starts_document and (record.steps or record.original):
+        capability, why = "empty document", "It harms existing work, so it can only be the first step of an empty workspace."
+    else:
+        return None
+    return Outcome(status="not_applicable", skill_id=meta.skill_id, capability=capability, error=StepError(message=why))
+
+
+def missing_capability(failure: Failure, backend: Backend) -> str | None:
+    """The package or the part of the application that a failure shows to be absent."""
+    for pattern in (r"No module named '([\w.]+)'", *backend.domain.absences):
+        if found := re.search(pattern, failure.message):
+            return found[1]
+    return None

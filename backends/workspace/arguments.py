@@ -1,0 +1,83 @@
+"""Check the values given for a skill's parameters, and fetch the files and tables that they name."""
+
+import difflib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+
+from ...runtime.errors import UsageError
+from ...runtime.files import path_text
+from ...runtime.settings import MB, Settings
+from .tables import TABLES, read_table
+
+
+@dataclass
+class Arguments:
+    values: dict[str, Any] = field(default_factory=dict)
+    paths: list[str] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+def check_arguments(given: Mapping[str, Any], schemas: Mapping[str, Any], base: Path, settings: Settings) -> Arguments:
+    """Raises `UsageError`. Relative paths start at `base`."""
+    checked = Arguments()
+    for name, value in given.items():
+        if name not in schemas:
+            close = difflib.get_close_matches(name, schemas, 1)
+            hint = f"Did you mean `{close[0]}`? " if close else ""
+            raise UsageError(f"It has no parameter `{name}`.", f"{hint}It takes: {', '.join(schemas) or 'nothing'}.")
+        schema = schemas[name]
+        if (rows := _option(schema, "type", "array")) and isinstance(value, str):
+            file, _, sheet = value.partition("#") if ".xlsx#" in value.lower() else (value, "", "")
+            if Path(file).suffix.lower() in TABLES:
+                value = read_table(_read(base, file, settings), file, sheet, rows.get("items", {}))
+        _validate(name, value, schema)
+        if _option(schema, "format", "path") and value is not None:
+            if value == schema["default"]:
+                continue
+            stored = f"given/{name}/{Path(value).name}"
+            checked.files[f"code/{stored}"], value = _read(base, value, settings), stored
+            checked.paths.append(name)
+        whole = isinstance(value, float) and schema.get("type") == "integer"
+        checked.values[name] = int(value) if whole else value
+    return checked
+
+
+def parse_value(text: str, schema: Mapping[str, Any]) -> Any:
+    """What a shell user typed. Text stays text, and a list needs no brackets."""
+    if _option(schema, "type", "string") or text in schema.get("enum", ()):
+        return text
+    spelt = {"True": "true", "False": "false", "None": "null"}.get(text, text)
+    is_list = _option(schema, "type", "array") and not text.startswith("[") and spelt != "null"
+    try:
+        return json.loads(f"[{text.strip('()')}]" if is_list else spelt)
+    except ValueError:
+        is_table = any(suffix in text.lower() for suffix in TABLES)
+        return [item.strip() for item in text.split(",")] if is_list and not is_table else text
+
+
+def _option(schema: Mapping[str, Any], key: str, value: str) -> Any:
+    return next((one for one in (schema, *schema.get("anyOf", [])) if one.get(key) == value), None)
+
+
+def _validate(name: str, value: Any, schema: Mapping[str, Any]) -> None:
+    try:
+        json.dumps(value, allow_nan=False)
+        jsonschema.validate(value, dict(schema))
+    except (jsonschema.ValidationError, ValueError, TypeError) as error:
+        problem = error.message if isinstance(error, jsonschema.ValidationError) else str(error)
+        default = json.dumps(schema["default"], ensure_ascii=False)
+        raise UsageError(f"`{name}` is not valid: {problem:.300}.", f"Its default is {default:.300}.") from None
+
+
+def _read(base: Path, name: str, settings: Settings) -> bytes:
+    path = base / Path(name).expanduser()
+    if not path.is_file():
+        raise UsageError(f"There is no file {path_text(path)}.")
+    if path.stat().st_size > settings.max_file_mb * MB:
+        raise UsageError(f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB).")
+    return path.read_bytes()

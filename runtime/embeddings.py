@@ -1,0 +1,63 @@
+"""Sentence embeddings from a small ONNX model."""
+
+import functools
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+log = logging.getLogger(__name__)
+
+_FILES = ("onnx/model.onnx", "tokenizer.json")
+_TOKENS = 256
+
+
+class Embedder:
+    def __init__(self, name: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        model, tokenizer = (_locate(name, file) for file in _FILES)
+        self.name = name
+        self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(tokenizer)
+        self._tokenizer.enable_truncation(_TOKENS)
+        self._tokenizer.no_padding()
+
+    def embed(self, texts: Sequence[str]) -> Any:
+        """One row of length 1 for each text."""
+        wanted = [one.name for one in self._session.get_inputs()]
+        rows = []
+        for text in texts:  # on a CPU, padding a batch costs more than batching saves
+            ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+            given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+            tokens: Any = self._session.run(None, {name: given[name] for name in wanted})[0]
+            mean = tokens[0].mean(axis=0)
+            rows.append(mean / np.linalg.norm(mean))
+        return np.array(rows, np.float32)
+
+
+@functools.cache
+def load_embedder(name: str) -> Embedder | None:
+    """None if the name is `none`, or if the model cannot be had, which is said once."""
+    try:
+        return None if name == "none" else Embedder(name)
+    except Exception as error:  # the hub, its HTTP client and ONNX Runtime each raise their own
+        log.warning(
+            "The embedding model %s cannot be had (%.120s), so search uses words alone. "
+            "Set STILLROOM_EMBEDDING_MODEL to a model's folder, or to `none`.",
+            name,
+            str(error).strip().partition("\n")[0],
+        )
+        return None
+
+
+def _locate(name: str, file: str) -> str:
+    if Path(name).expanduser().is_dir():
+        return str(Path(name, file).expanduser())
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(name, file)
+    return cached if isinstance(cached, str) else hf_hub_download(name, file)
