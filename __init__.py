@@ -10,14 +10,16 @@ if TYPE_CHECKING:
     from .distill.pipeline import distill_sources
     from .distill.verification import verify_skills
     from .runtime.errors import StillroomError
+    from .wiki.search import search_skills
     from .wiki.store import Wiki
 
-__all__ = ["StillroomError", "Wiki", "distill_sources", "verify_skills"]
+__all__ = ["StillroomError", "Wiki", "distill_sources", "search_skills", "verify_skills"]
 
 _MODULES = {
     "StillroomError": ".runtime.errors",
     "Wiki": ".wiki.store",
     "distill_sources": ".distill.pipeline",
+    "search_skills": ".wiki.search",
     "verify_skills": ".distill.verification",
 }
 

@@ -1,1 +1,1 @@
-"""Front doors: the command line."""
+"""Front doors: the command line and the MCP server."""

@@ -102,7 +102,9 @@ class Backend(ABC):
         """Check that a render shows the attempt's effect and, with `preview`, make its pictures."""
 
     @abstractmethod
-    def render(self, engine: "Engine", document: bytes, *, frame: int | None, overview: bool) -> Rendering:
+    def render(
+        self, engine: "Engine", document: bytes, *, frame: int | None, overview: bool
+    ) -> Rendering:
         """Show a document as its user would get it, and inspect it."""
 
     def requirements(self, tree: ast.Module) -> Requirements:

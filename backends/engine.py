@@ -25,7 +25,14 @@ DOCUMENT = "document"
 class Engine:
     """Runs jobs. docs/python.md lists those that every worker answers; a domain may add its own."""
 
-    def __init__(self, backend: Backend, settings: Settings, *, sandbox: bool = True, readable: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        settings: Settings,
+        *,
+        sandbox: bool = True,
+        readable: Sequence[Path] = (),
+    ) -> None:
         self.backend = backend
         self.settings = settings
         program = backend.program()
@@ -80,12 +87,16 @@ class Engine:
         with self._pool.borrow() as worker:
             return worker.run(request, inputs, wanted, limits)
 
-    def ask(self, request: Mapping[str, Any], document: bytes, wanted: Sequence[str] = ()) -> Result:
+    def ask(
+        self, request: Mapping[str, Any], document: bytes, wanted: Sequence[str] = ()
+    ) -> Result:
         """Run a job on a document, in which no skill takes part. Raises `StillroomError`."""
         result = self.run(request, {DOCUMENT: document}, wanted, patience=5)
         if result.failure or len(result.files) < len(wanted):
             cause = result.failure or "It wrote no file."
-            raise StillroomError(f"{self.backend.domain.title} cannot {request['op']} the document: {cause}")
+            raise StillroomError(
+                f"{self.backend.domain.title} cannot {request['op']} the document: {cause}"
+            )
         return result
 
     def reopen(self, document: bytes, stage: Stage = "empty") -> Attempt:

@@ -2,8 +2,9 @@
 
 import functools
 from importlib.metadata import entry_points
+from pathlib import Path
 
-from ..runtime.errors import UsageError
+from ..runtime.errors import NotApplicableError, UsageError
 from .base import Backend
 
 _GROUP = "stillroom.backends"
@@ -18,3 +19,11 @@ def load_backend(name: str) -> Backend:
     for entry in entry_points(group=_GROUP, name=name):
         return entry.load()()
     raise UsageError(f"There is no domain {name!r}.", f"Choose from: {', '.join(domain_names())}.")
+
+
+def domain_of(file: Path) -> str:
+    """The domain that opens such a file."""
+    known = {suffix: name for name in domain_names() for suffix in load_backend(name).domain.opens}
+    if file.suffix.lower() not in known:
+        raise NotApplicableError(f"No domain opens {file.name}.", f"They open: {', '.join(known)}.")
+    return known[file.suffix.lower()]

@@ -9,8 +9,8 @@ from ..wiki.manifest import Entry, Manifest, ResourceStatus
 from ..wiki.schema import Meta, Origin, Run, Source
 from ..wiki.skill import CODE, PROVEN, Skill, content_hash, modalities
 from ..wiki.store import Wiki, mint_id
-from .candidate import Verdict
-from .gates import Gates
+from .candidate import SUBMITTED, Verdict
+from .twins import Twins
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,15 @@ class Outcome:
 
 
 class Admission:
-    def __init__(self, wiki: Wiki, backend: Backend, gates: Gates, distiller: str) -> None:
-        self._wiki, self._backend, self._gates, self._distiller = wiki, backend, gates, distiller
-        self._manifest = Manifest(wiki, backend.domain.name)
+    def __init__(
+        self, wiki: Wiki, domain: str, backend: Backend | None, twins: Twins, distiller: str
+    ) -> None:
+        self._wiki, self._domain, self._backend = wiki, domain, backend
+        self._twins, self._distiller = twins, distiller
+        self._manifest = Manifest(wiki, domain)
 
     def admit(self, entry: Entry, verdicts: list[Verdict]) -> list[Outcome]:
         """Call it while writing to the wiki. `entry` is updated, but not stored."""
-        _follow_renamed_parts(entry, verdicts, self._distiller)
         outcomes = []
         for verdict in verdicts:
             outcomes.append(self._admit(entry.skills.get(verdict.candidate.part), verdict))
@@ -40,11 +42,11 @@ class Admission:
         source = candidate.source
         if verdict.rejection:
             return Outcome("failed", f"Rejected by the gate of {verdict.rejection}")
-        minted = mint_id(candidate.name, self._backend.domain.name, source.identity, candidate.part)
+        minted = mint_id(candidate.name, self._domain, source.identity, candidate.part)
         earlier = self._wiki.find(earlier_id or minted)
         if earlier_id and earlier is None:
             return Outcome("skipped", f"{earlier_id} was removed, and does not come back.")
-        twin = self._gates.twin_of(candidate)  # another writer may have added one since
+        twin = self._twins.of(candidate)  # another writer may have added one since
         if earlier and not _owns(source, earlier) and (not twin or twin.path != earlier.path):
             self._set_sources(earlier, _others(earlier, source))
             earlier = None
@@ -98,7 +100,7 @@ class Admission:
         meta = Meta(
             skill_id=skill_id,
             skill_name=candidate.name,
-            domain=self._backend.domain.name,
+            domain=self._domain,
             category_path=candidate.category_path,
             tags=candidate.tags,
             applicability=candidate.applicability,
@@ -106,7 +108,7 @@ class Admission:
             sources=sources,
             verification=runs,
         )
-        if proof:
+        if proof and self._backend:
             record_proof(meta, files[CODE], proof, self._backend)
         meta.origin = Origin(
             distiller=self._distiller,
@@ -130,13 +132,15 @@ def _others(skill: Skill, source: Source) -> list[Source]:
     return [other for other in skill.meta.sources if other.identity != source.identity]
 
 
-def _follow_renamed_parts(entry: Entry, verdicts: list[Verdict], distiller: str) -> None:
+def follow_renamed_parts(entry: Entry, verdicts: list[Verdict], distiller: str) -> None:
     """A skill keeps its id if its heading changes a little, or another distiller names it."""
     parts = [verdict.candidate.part for verdict in verdicts if not verdict.rejection]
-    orphans = [part for part in entry.skills if part not in parts]
+    orphans = [
+        part for part in entry.skills if part not in parts and not part.startswith(SUBMITTED)
+    ]
     done = entry.finished
     redone = done and done.content_hash == entry.content_hash and done.distiller != distiller
-    cutoff = 0 if redone or len(parts) == len(entry.skills) == 1 else 0.6
+    cutoff = 0 if redone or len(parts) == len(orphans) == 1 else 0.6
     for part in parts:
         if part not in entry.skills and (
             close := difflib.get_close_matches(part, orphans, 1, cutoff)

@@ -11,6 +11,10 @@ from ..wiki.contract import parse
 from ..wiki.schema import Source
 from ..wiki.skill import ASSETS, CODE, OVERVIEW, Skill, hash_files
 
+SUBMITTED = (
+    "submitted:"  # begins the part of a skill that was handed in, which no distiller revises
+)
+
 
 @dataclass
 class Candidate:
@@ -24,6 +28,7 @@ class Candidate:
     code: str | None = None
     assets: dict[str, bytes] = field(default_factory=dict)  # by file name
     pictures: dict[str, bytes] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)  # to read, never to run
     repairs: list[str] = field(default_factory=list)
 
     def files(self) -> dict[str, bytes]:
@@ -31,13 +36,16 @@ class Candidate:
             OVERVIEW: self.overview.strip().encode() + b"\n",
             **({} if self.code is None else {CODE: self.code.encode()}),
             **{ASSETS + name: data for name, data in self.assets.items()},
+            **{f"text/files/{name}": data for name, data in self.attachments.items()},
             **{f"visual/{name}": data for name, data in self.pictures.items()},
         }
 
     def fingerprint(self) -> str:
         """The same for code that differs only in layout, comments and docstrings."""
         if self.code is None:
-            return digest(" ".join(self.overview.split()), hash_files(self.pictures))
+            return digest(
+                " ".join(self.overview.split()), hash_files(self.pictures | self.attachments)
+            )
         try:
             tree = parse(self.code)
         except ContractError:

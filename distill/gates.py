@@ -1,32 +1,27 @@
 """The five gates. Each returns the reason why a candidate does not pass, or None."""
 
-import contextlib
 import re
-import threading
 from collections.abc import Callable
-from pathlib import Path
 
 from PIL import Image
 
 from ..backends.engine import Engine
 from ..backends.proof import prove
 from ..render.pictures import open_picture
-from ..runtime.errors import ContractError, StoreError
+from ..runtime.errors import ContractError
 from ..wiki.contract import parameter_schema
-from ..wiki.skill import FRAMES, PREVIEW, Skill
-from ..wiki.store import Wiki
+from ..wiki.skill import FRAMES, PREVIEW
 from .candidate import Candidate, Verdict
+from .twins import Twins
 
 _SHORTEST_OVERVIEW = 80
 _FILE_NAME = re.compile(r"\w[\w .-]{0,99}")
 
 
 class Gates:
-    def __init__(self, wiki: Wiki, engine: Engine) -> None:
-        self._wiki, self._engine = wiki, engine
+    def __init__(self, twins: Twins, engine: Engine) -> None:
+        self._twins, self._engine = twins, engine
         self._domain = engine.backend.domain
-        self._seen: dict[Path, tuple[int, str]] = {}  # when its record changed, and its fingerprint
-        self._lock = threading.Lock()
 
     def examine(self, candidate: Candidate) -> Verdict:
         """Try the gates in order, until one is not passed."""
@@ -43,20 +38,6 @@ class Gates:
             if verdict.gates[name]:
                 break
         return verdict
-
-    def twin_of(self, candidate: Candidate) -> Skill | None:
-        """The skill in the wiki that was admitted with the same code."""
-        wanted = candidate.fingerprint()
-        with self._lock:
-            for folder in self._wiki.folders(self._domain.name):
-                with contextlib.suppress(OSError, StoreError):
-                    changed = (folder / "meta.json").stat().st_mtime_ns
-                    if self._seen.get(folder, (0, ""))[0] != changed:
-                        origin = self._wiki.read(folder).meta.origin
-                        self._seen[folder] = changed, origin.fingerprint if origin else ""
-                    if self._seen[folder][1] == wanted:
-                        return self._wiki.read(folder)
-        return None
 
     def _completeness(self, verdict: Verdict) -> str | None:
         candidate = verdict.candidate
@@ -76,7 +57,7 @@ class Gates:
         return None
 
     def _deduplication(self, verdict: Verdict) -> str | None:
-        twin = self.twin_of(verdict.candidate)
+        twin = self._twins.of(verdict.candidate)
         if twin is None:
             return None
         mine = (

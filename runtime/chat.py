@@ -1,17 +1,18 @@
 """A chat model at any OpenAI-compatible endpoint, through Responses or Chat Completions."""
 
 import base64
+import contextlib
 import json
 import os
 import re
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from .cache import Cache
 from .errors import ModelError, UnavailableError
@@ -32,6 +33,12 @@ class Message:
     parts: Sequence[str | bytes]  # text, and PNG or JPEG pictures
 
 
+class Closed(BaseModel):
+    """Strict structured output needs closed objects. Keys that a model adds anyway are ignored."""
+
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+
+
 class Reply(BaseModel):
     text: str
     cut_off: bool = False
@@ -45,7 +52,7 @@ class Chat:
         self._address = settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
         host = urlsplit(self._address).hostname or ""
         native = host == "api.openai.com" or host.endswith(".azure.com")
-        self._responses = settings.api == "responses" if settings.api else native
+        self.responses = settings.api == "responses" if settings.api else native
         # OpenAI's key goes only where OpenAI's own settings would send it.
         theirs = not settings.base_url or host == "api.openai.com"
         key = settings.api_key.get_secret_value() if settings.api_key else None
@@ -80,26 +87,20 @@ class Chat:
             conversation = [*messages, echo, Message("user", [again])]
         raise ModelError(f"After {_ASKS} tries, the model's reply {problem}")
 
-    def _send(self, messages: Sequence[Message], shape: type[BaseModel]) -> Reply:
+    @contextlib.contextmanager
+    def client(self) -> Iterator[Any]:
+        """OpenAI's client, with its errors turned into ours."""
         import openai
 
-        schema = {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True}
         client = openai.OpenAI(
             base_url=self._address,
             api_key=self._key or "none",
             timeout=self._settings.model_timeout,
             max_retries=_RETRIES,
         )
-        send = self._respond if self._responses else self._complete
         try:
             with client:
-                try:
-                    return send(client, messages, schema if self._takes_schema else None)
-                except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                    if not _SCHEMA_REFUSED.search(error.message):
-                        raise
-                    self._takes_schema = False  # the prompt holds the schema too
-                    return send(client, messages, None)
+                yield client
         except (
             openai.AuthenticationError,
             openai.PermissionDeniedError,
@@ -114,51 +115,64 @@ class Chat:
         except (AttributeError, IndexError, TypeError, ValueError):
             raise ModelError("The endpoint's answer is not in OpenAI's format.") from None
 
-    def _complete(self, client: Any, messages: Sequence[Message], schema: Any) -> Reply:
+    def _send(self, messages: Sequence[Message], shape: type[BaseModel]) -> Reply:
+        import openai
+
+        schema = {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True}
+        encoded = [self.encode(message) for message in messages]
+        with self.client() as client:
+            try:
+                return self._structured(client, encoded, schema if self._takes_schema else None)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if not _SCHEMA_REFUSED.search(error.message):
+                    raise
+                self._takes_schema = False  # the prompt holds the schema too
+                return self._structured(client, encoded, None)
+
+    def _structured(self, client: Any, encoded: list[Any], schema: Any) -> Reply:
+        if self.responses:
+            answer = self.respond(
+                client, encoded, text=schema and {"format": {"type": "json_schema", **schema}}
+            )
+            return Reply(text=answer.output_text, cut_off=bool(answer.incomplete_details))
+        choice = self.complete(
+            client,
+            encoded,
+            response_format=schema and {"type": "json_schema", "json_schema": schema},
+        )
+        return Reply(text=choice.message.content or "", cut_off=choice.finish_reason == "length")
+
+    def encode(self, message: Message) -> dict[str, Any]:
         def part(value: str | bytes) -> dict[str, Any]:
             if isinstance(value, str):
-                return {"type": "text", "text": value}
+                return {"type": "input_text" if self.responses else "text", "text": value}
+            if self.responses:
+                return {"type": "input_image", "image_url": _data_url(value), "detail": "auto"}
             return {"type": "image_url", "image_url": {"url": _data_url(value)}}
 
-        options = {
-            "response_format": schema and {"type": "json_schema", "json_schema": schema},
-            "temperature": self._settings.temperature,
-            "reasoning_effort": self._settings.reasoning_effort,
-        }
-        answer = client.chat.completions.create(
-            model=self.model,
-            messages=[
-                {"role": m.role, "content": _plain(m) or [*map(part, m.parts)]} for m in messages
-            ],
-            **{name: value for name, value in options.items() if value is not None},
-        )
+        return {"role": message.role, "content": _plain(message) or [*map(part, message.parts)]}
+
+    def complete(self, client: Any, encoded: list[Any], **options: Any) -> Any:
+        """One choice, through Chat Completions."""
+        options |= self._settings.model_dump(include={"temperature", "reasoning_effort"})
+        given = {name: value for name, value in options.items() if value is not None}
+        answer = client.chat.completions.create(model=self.model, messages=encoded, **given)
         if answer.usage:
             self._count(answer.usage.prompt_tokens, answer.usage.completion_tokens)
         choice = answer.choices[0]
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise ModelError(f"The model refused: {choice.message.refusal or 'content filter'}")
-        return Reply(text=choice.message.content or "", cut_off=choice.finish_reason == "length")
+        return choice
 
-    def _respond(self, client: Any, messages: Sequence[Message], schema: Any) -> Reply:
-        def part(value: str | bytes) -> dict[str, Any]:
-            if isinstance(value, str):
-                return {"type": "input_text", "text": value}
-            return {"type": "input_image", "image_url": _data_url(value), "detail": "auto"}
-
+    def respond(self, client: Any, encoded: list[Any], **options: Any) -> Any:
+        """One response, through Responses."""
         effort = self._settings.reasoning_effort
-        options = {
-            "text": schema and {"format": {"type": "json_schema", **schema}},
+        options |= {
             "temperature": self._settings.temperature,
             "reasoning": effort and {"effort": effort},
         }
-        answer = client.responses.create(
-            model=self.model,
-            input=[
-                {"role": m.role, "content": _plain(m) or [*map(part, m.parts)]} for m in messages
-            ],
-            store=False,
-            **{name: value for name, value in options.items() if value is not None},
-        )
+        given = {name: value for name, value in options.items() if value is not None}
+        answer = client.responses.create(model=self.model, input=encoded, store=False, **given)
         if answer.usage:
             self._count(answer.usage.input_tokens, answer.usage.output_tokens)
         contents = [c for item in answer.output if item.type == "message" for c in item.content]
@@ -166,7 +180,7 @@ class Chat:
         refusals = [content.refusal for content in contents if content.type == "refusal"]
         if refusals or stopped == "content_filter":
             raise ModelError(f"The model refused: {' '.join(refusals) or 'content filter'}")
-        return Reply(text=answer.output_text, cut_off=bool(stopped))
+        return answer
 
     def _count(self, sent: int | None, received: int | None) -> None:
         with self._lock:

@@ -25,6 +25,7 @@ def _own_settings(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("STILLROOM_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("STILLROOM_DATA", str(tmp_path_factory.mktemp("data")))
 
 
 @pytest.fixture(scope="session")

@@ -11,12 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from PIL import Image
-from stillroom.backends.registry import load_backend
 from stillroom.distill.connectors import connect
 from stillroom.distill.connectors.base import Context, Resource
 from stillroom.distill.evidence import PARTS, gather
-from stillroom.runtime.cache import Cache
-from stillroom.runtime.settings import load_settings
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(sys.executable).with_name("stillroom")
@@ -42,8 +39,7 @@ def picture(colour="red", size=(80, 60)):
 
 
 def context():
-    settings = load_settings()
-    return Context(load_backend("blender").domain, settings, Cache(settings.cache))
+    return Context.of("blender")
 
 
 def resources(source):

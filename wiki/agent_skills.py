@@ -30,35 +30,47 @@ def export_skills(skills: Sequence[Skill], folder: Path, *, each: bool) -> list[
     for target in (folder / name for name in bundles):
         page = target / "SKILL.md"
         if target.exists() and not (page.is_file() and _MARK.encode() in page.read_bytes()):
-            raise UsageError(f"{path_text(target)} is not Stillroom's.", "Move it, or pass another --out.")
+            raise UsageError(
+                f"{path_text(target)} is not Stillroom's.", "Move it, or pass another --out."
+            )
     return [_replace(folder / name, files) for name, files in bundles.items()]
 
 
 def _routers(skills: Sequence[Skill]) -> dict[str, dict[str, bytes]]:
     routers = {}
     for domain in dict.fromkeys(skill.meta.domain for skill in skills):
-        own = sorted((s for s in skills if s.meta.domain == domain), key=lambda s: s.meta.category_path)
+        own = sorted(
+            (s for s in skills if s.meta.domain == domain), key=lambda s: s.meta.category_path
+        )
         name = slugify(f"stillroom-{domain}", max_length=64)
-        topics = ", ".join(dict.fromkeys(part for skill in own for part in skill.meta.category_path))
+        topics = ", ".join(
+            dict.fromkeys(part for skill in own for part in skill.meta.category_path)
+        )
         about = f"A library of {len(own)} {domain} techniques. Use it before any {domain} work. It covers: {topics}."
         page = fill(Path(__file__).with_name("router.md.jinja"), domain=domain, skills=own)
         routers[name] = {"SKILL.md": (_front_matter(name, about, None) + page).encode()}
         for skill in own:
             files = _files(skill) | {"README.md": _page(skill).encode()}
-            routers[name] |= {f"references/{skill.meta.skill_id}/{n}": data for n, data in files.items()}
+            routers[name] |= {
+                f"references/{skill.meta.skill_id}/{n}": data for n, data in files.items()
+            }
     return routers
 
 
 def _files(skill: Skill) -> dict[str, bytes]:
     """An imported skill's own files go back beside its page."""
-    kept = {n: data for n, data in skill.files.items() if n != OVERVIEW and not n.startswith("source/")}
+    kept = {
+        n: data for n, data in skill.files.items() if n != OVERVIEW and not n.startswith("source/")
+    }
     return {name.removeprefix("text/files/"): data for name, data in kept.items()}
 
 
 def _page(skill: Skill) -> str:
     overview = skill.text(OVERVIEW).replace("](../visual/", "](visual/").strip()
     values = {"code": CODE in skill.files and CODE, "preview": PREVIEW in skill.files and PREVIEW}
-    return fill(Path(__file__).with_name("exported.md.jinja"), skill=skill, overview=overview, **values)
+    return fill(
+        Path(__file__).with_name("exported.md.jinja"), skill=skill, overview=overview, **values
+    )
 
 
 def _front_matter(name: str, description: str, licence: str | None) -> str:

@@ -101,7 +101,11 @@ class Skill:
     def text(self, name: str) -> str:
         """One of its text files, or nothing."""
         path = self.path / name
-        return "" if path.is_symlink() or not path.is_file() else path.read_text("utf-8-sig", "replace")
+        return (
+            ""
+            if path.is_symlink() or not path.is_file()
+            else path.read_text("utf-8-sig", "replace")
+        )
 
     def card(self) -> dict[str, Any]:
         meta = self.meta

@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 from pydantic import ValidationError
 from slugify import slugify
@@ -40,7 +39,7 @@ class Wiki:
 
     def __init__(self, root: Path | str | None = None) -> None:
         local = Path("skills_wiki")
-        default = local if local.is_dir() else platformdirs.user_data_path("stillroom") / local
+        default = local if local.is_dir() else load_settings().data / local
         self.root = Path(root or load_settings().wiki or default).expanduser().resolve()
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(f"The wiki {path_text(self.root)} is a file, not a folder.")
@@ -168,6 +167,11 @@ class Wiki:
         # The folders are the truth: a copied or renamed one is a skill under its new name.
         meta.skill_id, meta.domain = folder.name, folder.parent.name
         return Skill(folder, meta)
+
+
+def online_pool() -> Wiki:
+    """Where skills that were found to fill a gap wait until the user promotes them."""
+    return Wiki(load_settings().data / "online")
 
 
 def _subfolders(parent: Path) -> list[Path]:

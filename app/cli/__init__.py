@@ -7,7 +7,25 @@ import sys
 import typer
 
 from ...runtime.errors import StillroomError, UsageError
-from . import distill, doctor, evidence, listing, remove, show, verify
+from . import (
+    apply,
+    distill,
+    doctor,
+    evidence,
+    export,
+    importing,
+    inspecting,
+    listing,
+    promote,
+    remove,
+    route,
+    run,
+    search,
+    serve,
+    show,
+    submit,
+    verify,
+)
 from .common import print_json, say
 
 app = typer.Typer(
@@ -18,10 +36,20 @@ app = typer.Typer(
 )
 app.command("distill")(distill.command)
 app.command("evidence")(evidence.command)
+app.command("submit")(submit.command)
+app.command("import")(importing.command)
 app.command("list")(listing.command)
+app.command("search")(search.command)
+app.command("route")(route.command)
 app.command("show")(show.command)
 app.command("verify")(verify.command)
 app.command("remove")(remove.command)
+app.command("promote")(promote.command)
+app.command("export")(export.command)
+app.command("apply")(apply.command)
+app.command("inspect")(inspecting.command)
+app.command("run")(run.command)
+app.command("mcp")(serve.command)
 app.command("doctor")(doctor.command)
 
 

@@ -6,9 +6,14 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from ...runtime.files import path_text
+
+if TYPE_CHECKING:
+    from ...wiki.store import Wiki
 
 WikiOption = Annotated[Path | None, typer.Option("--wiki", help="The wiki's folder.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -19,6 +24,15 @@ JobsOption = Annotated[
 ]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run code with all your rights. Only if you trust it.")
+]
+
+ModelOption = Annotated[str | None, typer.Option("--model", help="A vision model's name.")]
+AllOption = Annotated[bool, typer.Option("--all", help="Failed and edited skills too.")]
+VerifiedOption = Annotated[bool, typer.Option("--verified", help="Only skills that have run.")]
+OnlineOption = Annotated[bool, typer.Option("--online", help="In the online pool, not the wiki.")]
+SearcherOption = Annotated[
+    list[str] | None,
+    typer.Option("--searcher", help="Where to search: a searcher's name, or a folder."),
 ]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -38,6 +52,35 @@ def say_rows(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def open_wiki(folder: Path | None, *, online: bool = False) -> "Wiki":
+    from ...wiki.store import Wiki, online_pool
+
+    return online_pool() if online else Wiki(folder)
+
+
+def check_domain(wiki: "Wiki", domain: str | None) -> None:
+    """Tell a misspelt domain from an empty one."""
+    if domain and domain != "general" and not wiki.folders(domain):
+        from ...backends.registry import load_backend
+
+        load_backend(domain)
+
+
+def print_cards(cards: list[dict[str, Any]], wiki: "Wiki", *, as_json: bool) -> None:
+    if as_json:
+        print_json({"skills": cards})
+    elif cards:
+        paths = ["/".join([card["domain"], *card["category_path"]]) for card in cards]
+        say_rows(
+            [
+                (c["skill_id"], c["status"], path, c["skill_name"])
+                for c, path in zip(cards, paths, strict=True)
+            ]
+        )
+    else:
+        say(f"There are no such skills in {path_text(wiki.root)}.")
 
 
 @contextlib.contextmanager

@@ -1,26 +1,48 @@
 """`stillroom distill`."""
 
 import dataclasses
+import itertools
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import JobsOption, JsonOption, NoSandbox, WikiOption, print_json, progress_bar, say
+from ...runtime.files import path_text
+from .common import (
+    JobsOption,
+    JsonOption,
+    ModelOption,
+    NoSandbox,
+    SearcherOption,
+    WikiOption,
+    print_json,
+    progress_bar,
+    say,
+)
 
 if TYPE_CHECKING:
     from ...distill.pipeline import DistillReport
 
 
 def command(
-    sources: Annotated[list[str], typer.Argument(help="Files, folders, git or web addresses.")],
     domain: Annotated[
         str, typer.Option("--domain", "-d", help="The application to make skills for.")
     ],
+    sources: Annotated[
+        list[str] | None, typer.Argument(help="Files, folders, git or web addresses.")
+    ] = None,
     distiller: Annotated[
         str | None, typer.Option(help="extract, or model. By default, model if one is named.")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="A vision model's name.")] = None,
+    model: ModelOption = None,
+    discovering: Annotated[
+        bool,
+        typer.Option(
+            "--discover", help="Also search for sources, for the emptiest categories first."
+        ),
+    ] = False,
+    limit: Annotated[int, typer.Option(min=1, help="Resources that --discover may distill.")] = 10,
+    searchers: SearcherOption = None,
     jobs: JobsOption = None,
     force: Annotated[bool, typer.Option("--force", help="Do finished sources again.")] = False,
     no_sandbox: NoSandbox = False,
@@ -28,22 +50,33 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Turn sources into skills, and run each one."""
-    from ...distill.pipeline import distill_sources
-    from ...runtime.files import path_text
+    from ...distill.connectors import connect
+    from ...distill.connectors.base import Context
+    from ...distill.distillers import choose_distiller
+    from ...distill.pipeline import Batch
+    from ...runtime.errors import UsageError
     from ...wiki.store import Wiki
 
+    if not (sources or discovering):
+        raise UsageError("There is nothing to distill.", "Name a source, or pass --discover.")
+    store, context = Wiki(wiki), Context.of(domain)
+    chosen = choose_distiller(distiller, model, context.settings)
+    found = [connect(source, context) for source in sources or ()]
+    if discovering:
+        from ...distill.discovery import discover, emptiest_queries
+        from ...distill.discovery.searchers import load_searchers
+
+        queries = emptiest_queries(store, context.domain)
+        found.append(discover(queries, load_searchers(searchers or []), context, [store], limit))
     with progress_bar("Distilling") as progress:
-        report = distill_sources(
-            sources,
-            domain,
-            Wiki(wiki),
-            distiller=distiller,
-            model=model,
-            jobs=jobs,
-            force=force,
-            sandbox=not no_sandbox,
-            progress=progress,
+        report = Batch(store, context, chosen, jobs, force, not no_sandbox, progress).run(
+            itertools.chain(*found)
         )
+    return print_report(report, as_json=as_json)
+
+
+def print_report(report: "DistillReport", *, as_json: bool) -> int:
+    """Returns the exit status."""
     sheet = report.contact_sheet and path_text(report.contact_sheet)
     if as_json:
         print_json(

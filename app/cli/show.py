@@ -1,24 +1,33 @@
 """`stillroom show`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import JsonOption, WikiOption, print_json, say, say_rows
+from .common import JsonOption, OnlineOption, WikiOption, open_wiki, print_json, say, say_rows
+
+if TYPE_CHECKING:
+    from ...wiki.skill import Skill
 
 
 def command(
     skill_id: Annotated[str, typer.Argument(help="An id from `stillroom list`.")],
+    script: Annotated[
+        bool, typer.Option("--script", help="Print only code to paste into the application.")
+    ] = False,
+    online: OnlineOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a skill: its overview, its sources and what happened when it ran."""
     from ...runtime.files import path_text
     from ...wiki.skill import CODE, OVERVIEW, PREVIEW
-    from ...wiki.store import Wiki
 
-    skill = Wiki(wiki).get(skill_id)
-    overview, code = (skill.files.get(n, b"").decode(errors="replace") for n in (OVERVIEW, CODE))
+    skill = open_wiki(wiki, online=online).get(skill_id)
+    if script:
+        _script(skill, as_json=as_json)
+        return
+    overview, code = skill.text(OVERVIEW), skill.text(CODE)
     preview = path_text(skill.path / PREVIEW) if PREVIEW in skill.files else None
     if as_json:
         details = {"overview": overview, "code": code or None, "preview": preview}
@@ -34,3 +43,13 @@ def command(
         rows += [("Note", note) for note in run.notes]
     say(overview)
     say_rows(rows)
+
+
+def _script(skill: "Skill", *, as_json: bool) -> None:
+    from ...backends.workspace.exporting import pasteable
+
+    text = pasteable(skill)
+    if as_json:
+        print_json({"script": text})
+    else:
+        say(text)

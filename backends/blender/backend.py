@@ -24,7 +24,9 @@ class Blender(Backend):
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
         return photograph(engine, attempt, preview=preview)
 
-    def render(self, engine: Engine, document: bytes, *, frame: int | None, overview: bool) -> Rendering:
+    def render(
+        self, engine: Engine, document: bytes, *, frame: int | None, overview: bool
+    ) -> Rendering:
         return inspection.render(engine, document, frame=frame, overview=overview)
 
     def requirements(self, tree: ast.Module) -> Requirements:

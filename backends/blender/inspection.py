@@ -21,21 +21,34 @@ def render(engine: Engine, document: bytes, *, frame: int | None, overview: bool
 
     size = engine.settings.preview_size * 3 // 2
     seen, picture = shoot("render.png", studio=False)
-    rendering = Rendering.model_validate({"findings": seen["findings"], "pictures": {"render.png": picture}})
+    rendering = Rendering.model_validate(
+        {"findings": seen["findings"], "pictures": {"render.png": picture}}
+    )
     if seen["own_camera"] and (exposure := _exposure(picture)):
         rendering.findings.append(exposure)
-    if overview or (seen["own_camera"] and _UNSEEN & {finding.kind for finding in rendering.findings}):
+    if overview or (
+        seen["own_camera"] and _UNSEEN & {finding.kind for finding in rendering.findings}
+    ):
         rendering.pictures["overview.png"] = shoot("overview.png", studio=True)[1]
     return rendering
 
 
 def _exposure(picture: bytes) -> Finding | None:
     if lightness(picture, 0.995) < _BLACK:
-        kind, message = "black_picture", "The picture is almost black. Add light, or raise the exposure."
+        kind, message = (
+            "black_picture",
+            "The picture is almost black. Add light, or raise the exposure.",
+        )
     elif lightness(picture, 0.01) > _WASHED_OUT or lightness(picture, 0.1) > 250:
-        kind, message = "washed_out", "The picture is almost white. Lower the lights or the exposure."
+        kind, message = (
+            "washed_out",
+            "The picture is almost white. Lower the lights or the exposure.",
+        )
     elif contrast(picture) < _FLAT:
-        kind, message = "blank_picture", "The picture is one flat colour. The camera may be inside something."
+        kind, message = (
+            "blank_picture",
+            "The picture is one flat colour. The camera may be inside something.",
+        )
     else:
         return None
     return Finding(kind=kind, where="render", message=message)

@@ -13,12 +13,23 @@ def obstacle(skill: Skill, record: Record) -> Outcome | None:
     if CODE not in skill.code:
         capability, why = "code", "It is a reference with no code. Read it, and write your own."
     elif meta.domain != record.domain:
-        capability, why = meta.domain, f"It is for {meta.domain}, and the workspace is for {record.domain}."
+        capability, why = (
+            meta.domain,
+            f"It is for {meta.domain}, and the workspace is for {record.domain}.",
+        )
     elif meta.starts_document and (record.steps or record.original):
-        capability, why = "empty document", "It harms existing work, so it can only be the first step of an empty workspace."
+        capability, why = (
+            "empty document",
+            "It harms existing work, so it can only be the first step of an empty workspace.",
+        )
     else:
         return None
-    return Outcome(status="not_applicable", skill_id=meta.skill_id, capability=capability, error=StepError(message=why))
+    return Outcome(
+        status="not_applicable",
+        skill_id=meta.skill_id,
+        capability=capability,
+        error=StepError(message=why),
+    )
 
 
 def missing_capability(failure: Failure, backend: Backend) -> str | None:

@@ -22,14 +22,19 @@ class Arguments:
     files: dict[str, bytes] = field(default_factory=dict)
 
 
-def check_arguments(given: Mapping[str, Any], schemas: Mapping[str, Any], base: Path, settings: Settings) -> Arguments:
+def check_arguments(
+    given: Mapping[str, Any], schemas: Mapping[str, Any], base: Path, settings: Settings
+) -> Arguments:
     """Raises `UsageError`. Relative paths start at `base`."""
     checked = Arguments()
     for name, value in given.items():
         if name not in schemas:
             close = difflib.get_close_matches(name, schemas, 1)
             hint = f"Did you mean `{close[0]}`? " if close else ""
-            raise UsageError(f"It has no parameter `{name}`.", f"{hint}It takes: {', '.join(schemas) or 'nothing'}.")
+            raise UsageError(
+                f"It has no parameter `{name}`.",
+                f"{hint}It takes: {', '.join(schemas) or 'nothing'}.",
+            )
         schema = schemas[name]
         if (rows := _option(schema, "type", "array")) and isinstance(value, str):
             file, _, sheet = value.partition("#") if ".xlsx#" in value.lower() else (value, "", "")
@@ -71,7 +76,9 @@ def _validate(name: str, value: Any, schema: Mapping[str, Any]) -> None:
     except (jsonschema.ValidationError, ValueError, TypeError) as error:
         problem = error.message if isinstance(error, jsonschema.ValidationError) else str(error)
         default = json.dumps(schema["default"], ensure_ascii=False)
-        raise UsageError(f"`{name}` is not valid: {problem:.300}.", f"Its default is {default:.300}.") from None
+        raise UsageError(
+            f"`{name}` is not valid: {problem:.300}.", f"Its default is {default:.300}."
+        ) from None
 
 
 def _read(base: Path, name: str, settings: Settings) -> bytes:
@@ -79,5 +86,7 @@ def _read(base: Path, name: str, settings: Settings) -> bytes:
     if not path.is_file():
         raise UsageError(f"There is no file {path_text(path)}.")
     if path.stat().st_size > settings.max_file_mb * MB:
-        raise UsageError(f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB).")
+        raise UsageError(
+            f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB)."
+        )
     return path.read_bytes()

@@ -32,5 +32,7 @@ class Engines:
                 for other in self._running.values():
                     other.rest()
                 backend = load_backend(domain)
-                self._running[key] = Engine(backend, self.settings, sandbox=self.sandbox, readable=readable)
+                self._running[key] = Engine(
+                    backend, self.settings, sandbox=self.sandbox, readable=readable
+                )
             return self._running[key]

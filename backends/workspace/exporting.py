@@ -14,6 +14,7 @@ from ...wiki.skill import CODE, Skill
 from ..base import Backend
 from ..domain import Domain
 from ..engine import DOCUMENT
+from ..registry import load_backend
 from .record import Record
 from .workspace import Workspace
 
@@ -28,17 +29,26 @@ class Export:
 def check_target(target: Path, domain: Domain, kept: list[str]) -> None:
     """`kept` are the user's own files, which are never written to."""
     if target.suffix.lower() not in domain.saves:
-        raise NotApplicableError(f"{domain.title} saves {', '.join(domain.saves)} files, and not {target.name}.")
+        raise NotApplicableError(
+            f"{domain.title} saves {', '.join(domain.saves)} files, and not {target.name}."
+        )
     if target.is_dir():
         raise UsageError(f"{path_text(target)} is a folder.")
-    if target.exists() and any(text_path(own).exists() and target.samefile(text_path(own)) for own in kept):
-        raise UsageError(f"{path_text(target)} is your own file, which is never changed.", "Export under another name.")
+    if target.exists() and any(
+        text_path(own).exists() and target.samefile(text_path(own)) for own in kept
+    ):
+        raise UsageError(
+            f"{path_text(target)} is your own file, which is never changed.",
+            "Export under another name.",
+        )
 
 
 def export(workspace: Workspace, path: Path) -> Export:
     target = path.expanduser().resolve()
     with workspace.turn() as (record, engine, document):
-        check_target(target, engine.backend.domain, [*filter(None, [record.original]), *record.linked])
+        check_target(
+            target, engine.backend.domain, [*filter(None, [record.original]), *record.linked]
+        )
         request = {"op": "export", "path": path_text(target), "memo": record.memo, "save": DOCUMENT}
         saved = engine.ask(request, document, [DOCUMENT]).files[DOCUMENT]
         script = _script(workspace, record, engine.backend, target)
@@ -47,15 +57,20 @@ def export(workspace: Workspace, path: Path) -> Export:
     files = {
         target: saved,
         target.with_suffix(".rebuild.py"): script.encode(),
-        target.with_suffix(".credits.json"): json.dumps(credits, indent=2, ensure_ascii=False).encode(),
+        target.with_suffix(".credits.json"): json.dumps(
+            credits, indent=2, ensure_ascii=False
+        ).encode(),
     }
     for file, data in files.items():
         write_atomically(file, data)
     return Export(*map(path_text, files))
 
 
-def pasteable(skill: Skill, domain: Domain) -> str:
+def pasteable(skill: Skill) -> str:
     """A skill's code, and the call that applies it to what is open in the application."""
+    if CODE not in skill.code:
+        raise NotApplicableError(f"{skill.meta.skill_id} is a reference, with no code.")
+    domain = load_backend(skill.meta.domain).domain
     schemas = parameter_schema(skill.code[CODE])["properties"]
     paths = [
         f", {name}=Path({path_text(skill.path / 'code' / schema['default'])!r})"
@@ -64,7 +79,15 @@ def pasteable(skill: Skill, domain: Domain) -> str:
     ]
     imports = [f"import {domain.packages[0]}", *["from pathlib import Path"] * bool(paths)]
     lines = [line for line in imports if line not in skill.text(CODE).split("\n")]
-    return "\n".join([skill.text(CODE).rstrip(), "", "", *lines, f"apply({domain.open_document}{''.join(paths)})"])
+    return "\n".join(
+        [
+            skill.text(CODE).rstrip(),
+            "",
+            "",
+            *lines,
+            f"apply({domain.open_document}{''.join(paths)})",
+        ]
+    )
 
 
 def _script(workspace: Workspace, record: Record, backend: Backend, target: Path) -> str:
@@ -74,11 +97,18 @@ def _script(workspace: Workspace, record: Record, backend: Backend, target: Path
         code = files.pop(CODE).decode(errors="replace").replace("\r\n", "\n").rstrip() + "\n"
         steps.append(
             {
-                "title": "".join(filter(str.isprintable, f"{step.skill_name} ({step.skill_id or 'not a skill'})")),
+                "title": "".join(
+                    filter(str.isprintable, f"{step.skill_name} ({step.skill_id or 'not a skill'})")
+                ),
                 "code": repr(code) if "'''" in code or "\r" in code else f"r'''{code}'''",
                 "parameters": repr(step.parameters if step.skill_id else None),
                 "paths": repr(step.paths),
-                "files": repr({n.removeprefix("code/"): base64.b64encode(d).decode() for n, d in files.items()}),
+                "files": repr(
+                    {
+                        n.removeprefix("code/"): base64.b64encode(d).decode()
+                        for n, d in files.items()
+                    }
+                ),
             }
         )
     return fill(

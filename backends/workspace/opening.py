@@ -19,9 +19,13 @@ def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, by
     if not original.is_file():
         raise UsageError(f"There is no file {path_text(path)}.")
     if original.suffix.lower() not in about.opens:
-        raise NotApplicableError(f"{about.title} opens {', '.join(about.opens)} files, and not {original.name}.")
+        raise NotApplicableError(
+            f"{about.title} opens {', '.join(about.opens)} files, and not {original.name}."
+        )
     if not 0 < original.stat().st_size <= (limit := engines.settings.disk_mb) * MB:
-        raise SourceError(f"{original.name} is empty, or larger than {limit} MB (STILLROOM_DISK_MB).")
+        raise SourceError(
+            f"{original.name} is empty, or larger than {limit} MB (STILLROOM_DISK_MB)."
+        )
     linked: set[Path] = set()
     for _ in range(_ROUNDS):
         engine = engines.get(domain, sorted({original, *linked}))
@@ -49,4 +53,8 @@ def _files(name: str, suffixes: list[str]) -> list[Path]:
     """A document is not trusted, so it is shown only files of the kinds that it can use."""
     path = text_path(name)
     matches = path.parent.glob(path.name) if "*" in path.name else [path]
-    return [one for one in matches if one.is_absolute() and one.is_file() and one.resolve().suffix.lower() in suffixes]
+    return [
+        one
+        for one in matches
+        if one.is_absolute() and one.is_file() and one.resolve().suffix.lower() in suffixes
+    ]

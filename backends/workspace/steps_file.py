@@ -17,7 +17,12 @@ from ...wiki.skill import CODE, Skill
 from ...wiki.store import Wiki
 from .arguments import parse_value
 
-_READERS = {".json": json.loads, ".toml": tomllib.loads, ".yaml": yaml.safe_load, ".yml": yaml.safe_load}
+_READERS = {
+    ".json": json.loads,
+    ".toml": tomllib.loads,
+    ".yaml": yaml.safe_load,
+    ".yml": yaml.safe_load,
+}
 
 
 class _Written(BaseModel):
@@ -34,10 +39,14 @@ class Planned:
     base: Path  # where its relative paths start
 
     def schemas(self) -> dict[str, Any]:
-        return parameter_schema(self.skill.code[CODE])["properties"] if CODE in self.skill.code else {}
+        return (
+            parameter_schema(self.skill.code[CODE])["properties"] if CODE in self.skill.code else {}
+        )
 
 
-def plan(wiki: Wiki, skill_ids: Sequence[str], file: Path | None, settings: Sequence[str]) -> list[Planned]:
+def plan(
+    wiki: Wiki, skill_ids: Sequence[str], file: Path | None, settings: Sequence[str]
+) -> list[Planned]:
     """The named skills, then the file's. A setting without an id goes to each that has the parameter."""
     steps = [Planned(wiki.get(skill_id), {}, Path()) for skill_id in skill_ids]
     if file:
@@ -50,8 +59,13 @@ def plan(wiki: Wiki, skill_ids: Sequence[str], file: Path | None, settings: Sequ
         named = [step for step in steps if owner in ("", step.skill.meta.skill_id)]
         takers = [step for step in named if name in step.schemas()]
         if not (equals and takers):
-            known = ", ".join(dict.fromkeys(one for step in named or steps for one in step.schemas()))
-            raise UsageError(f"--set {key} names no parameter of these skills.", f"Write [ID.]NAME=VALUE. They take: {known}.")
+            known = ", ".join(
+                dict.fromkeys(one for step in named or steps for one in step.schemas())
+            )
+            raise UsageError(
+                f"--set {key} names no parameter of these skills.",
+                f"Write [ID.]NAME=VALUE. They take: {known}.",
+            )
         for step in takers:
             value = parse_value(text, step.schemas()[name])
             is_file = isinstance(value, str) and step.schemas()[name].get("format") == "path"
@@ -65,10 +79,17 @@ def _read(file: Path) -> list[_Written]:
         raise UsageError(f"{name} is not a JSON, TOML or YAML file.")
     try:
         found = _READERS[file.suffix.lower()](decode(file.read_bytes(), name))
-        return TypeAdapter(list[_Written]).validate_python(found.get("steps") if isinstance(found, dict) else found)
+        return TypeAdapter(list[_Written]).validate_python(
+            found.get("steps") if isinstance(found, dict) else found
+        )
     except ValidationError as error:
         problem = error.errors()[0]
-        place = " ".join(f"step {part + 1}" if isinstance(part, int) else part for part in problem["loc"])
-        raise UsageError(f"{name}: {place or 'steps'}: {problem['msg']}.", "Each step has `skill` and `parameters`.") from None
+        place = " ".join(
+            f"step {part + 1}" if isinstance(part, int) else part for part in problem["loc"]
+        )
+        raise UsageError(
+            f"{name}: {place or 'steps'}: {problem['msg']}.",
+            "Each step has `skill` and `parameters`.",
+        ) from None
     except (ValueError, OSError, yaml.YAMLError) as error:
         raise UsageError(f"{name} cannot be read: {error}.") from None

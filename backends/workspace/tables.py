@@ -39,10 +39,16 @@ def read_table(data: bytes, name: str, sheet: str, item: Mapping[str, Any]) -> l
     if flat and len(rows[0]) > 1:
         raise UsageError(f"{name} has {len(rows[0])} columns, and the parameter takes one.")
     kinds = [_kind(item, column) for column in range(len(rows[0]))]
-    if any(kind in _NUMERIC and isinstance(cell, str) for kind, cell in zip(kinds, rows[0], strict=True)):
+    if any(
+        kind in _NUMERIC and isinstance(cell, str)
+        for kind, cell in zip(kinds, rows[0], strict=True)
+    ):
         rows = rows[1:]  # a header, which a list of numbers has no place for
     rows = [
-        [str("" if cell is None else cell) if kind == "string" else cell for kind, cell in zip(kinds, row, strict=True)]
+        [
+            str("" if cell is None else cell) if kind == "string" else cell
+            for kind, cell in zip(kinds, row, strict=True)
+        ]
         for row in rows
     ]
     return [row[0] for row in rows] if flat else rows
@@ -50,7 +56,11 @@ def read_table(data: bytes, name: str, sheet: str, item: Mapping[str, Any]) -> l
 
 def _kind(item: Mapping[str, Any], column: int) -> str | None:
     cells = item.get("prefixItems", [])
-    cell = cells[column] if column < len(cells) else item.get("items") or item.get("additionalProperties") or item
+    cell = (
+        cells[column]
+        if column < len(cells)
+        else item.get("items") or item.get("additionalProperties") or item
+    )
     return cell.get("type")
 
 
@@ -70,8 +80,13 @@ def _text(data: bytes, name: str) -> Rows:
     except csv.Error as error:
         raise UsageError(f"{name} is not a CSV file: {error}.") from None
     width = Counter(len(row) for row in rows if row).most_common(1)
-    if width and (long := next((n for n, row in enumerate(rows, 1) if any(row[width[0][0] :])), None)):
-        raise UsageError(f"Row {long} of {name} has more cells than the others.", "Quote a cell that holds the separator.")
+    if width and (
+        long := next((n for n, row in enumerate(rows, 1) if any(row[width[0][0] :])), None)
+    ):
+        raise UsageError(
+            f"Row {long} of {name} has more cells than the others.",
+            "Quote a cell that holds the separator.",
+        )
     return [[cell.strip() or None for cell in row] for row in rows]
 
 
@@ -79,18 +94,26 @@ def _workbook(data: bytes, name: str, sheet: str) -> Rows:
     import openpyxl
 
     try:
-        books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
+        books = [
+            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
+            for only in (True, False)
+        ]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise UsageError(f"{name} is not a workbook: {error}.") from None
     titles = [page.title for page in books[0].worksheets if page.sheet_state == "visible"]
     if sheet not in titles and (sheet or len(titles) != 1):
-        raise UsageError(f"{name} has the sheets {', '.join(titles)}.", f"Name one, as in {name}#{titles[0]}.")
+        raise UsageError(
+            f"{name} has the sheets {', '.join(titles)}.", f"Name one, as in {name}#{titles[0]}."
+        )
     rows: Rows = []
     pages: list[Any] = [book[sheet or titles[0]] for book in books]
     for values, formulas in zip(*(page.iter_rows() for page in pages), strict=True):
         for value, formula in zip(values, formulas, strict=True):
             if formula.data_type == "f" and value.value is None and value.data_type != "str":
-                raise UsageError(f"{name} has no result for the formula in {formula.coordinate}.", "Open it and save it.")
+                raise UsageError(
+                    f"{name} has no result for the formula in {formula.coordinate}.",
+                    "Open it and save it.",
+                )
         rows.append([_plain(cell.value) for cell in values])
         if len(rows) * max(1, len(values)) > _MAX_CELLS:
             raise UsageError(f"{name} has more than {_MAX_CELLS} cells.")
@@ -107,7 +130,14 @@ def _trimmed(rows: Rows) -> Rows:
     """Without empty rows and columns, or titles above the table."""
     filled = [[at for at, cell in enumerate(row) if cell is not None] for row in rows]
     wide = max(map(len, filled), default=0) > 1
-    start = next((at for at, cells in enumerate(filled) if len(cells) > wide or (cells and cells[0] and wide)), 0)
+    start = next(
+        (
+            at
+            for at, cells in enumerate(filled)
+            if len(cells) > wide or (cells and cells[0] and wide)
+        ),
+        0,
+    )
     columns = sorted({at for cells in filled[start:] for at in cells})
     kept = [row for row, cells in zip(rows[start:], filled[start:], strict=True) if cells]
     return [[row[at] if at < len(row) else None for at in columns] for row in kept]
@@ -120,18 +150,29 @@ def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
     marks = [
         mark
         for mark, other in (".,", ",.")
-        if not any(_number(cell, mark) is None and _number(cell, other) is not None for cell in cells)
+        if not any(
+            _number(cell, mark) is None and _number(cell, other) is not None for cell in cells
+        )
     ]
     for at, column in enumerate(columns):
         body = [cell for cell in column[len(column) > 1 :] if cell]
-        fitting = [mark for mark in marks or ".," if all(_number(cell, mark) is not None for cell in body)]
+        fitting = [
+            mark for mark in marks or ".," if all(_number(cell, mark) is not None for cell in body)
+        ]
         if _kind(item, at) == "string" or not fitting:
             continue
-        unclear = [cell for cell in body if "," in cell and len({_number(cell, m) for m in fitting}) > 1]
+        unclear = [
+            cell for cell in body if "," in cell and len({_number(cell, m) for m in fitting}) > 1
+        ]
         if unclear:
-            raise UsageError(f"In {name}, the comma in {unclear[0]} may mark thousands or decimals.", "Write it without one.")
+            raise UsageError(
+                f"In {name}, the comma in {unclear[0]} may mark thousands or decimals.",
+                "Write it without one.",
+            )
         numbers = [_number(cell, fitting[0]) if cell else None for cell in column]
-        columns[at] = [cell if number is None else number for cell, number in zip(column, numbers, strict=True)]
+        columns[at] = [
+            cell if number is None else number for cell, number in zip(column, numbers, strict=True)
+        ]
     return [list(row) for row in zip(*columns, strict=True)]
 
 

@@ -1,7 +1,7 @@
 """A document, the steps that made it, and the states that they can be undone to.
 
-    <data>/workspaces/<id>/workspace.json
-                           <n>/document, seen.json, code/...    the state after step n
+<data>/workspaces/<id>/workspace.json
+                       <n>/document, seen.json, code/...    the state after step n
 """
 
 import contextlib
@@ -41,11 +41,16 @@ class Workspace:
         self.folder, self.id, self._engines = folder, folder.name, engines
 
     @classmethod
-    def start(cls, domain: str, engines: Engines, original: Path | None = None, home: Path | None = None) -> Self:
+    def start(
+        cls, domain: str, engines: Engines, original: Path | None = None, home: Path | None = None
+    ) -> Self:
         if original:
             record, document = open_original(original, domain, engines)
         else:
-            record, document = Record(domain=domain), engines.get(domain).untouched("empty", reopened=True).document
+            record, document = (
+                Record(domain=domain),
+                engines.get(domain).untouched("empty", reopened=True).document,
+            )
         workspace = cls((home or _home(engines)) / f"{domain}-{secrets.token_hex(4)}", engines)
         state = workspace._engine(record).reopen(document)
         if state.seen is None:
@@ -62,7 +67,9 @@ class Workspace:
 
     @classmethod
     def recent(cls, engines: Engines) -> list[Self]:
-        records = sorted(_home(engines).glob("*/workspace.json"), key=lambda path: -path.stat().st_mtime)
+        records = sorted(
+            _home(engines).glob("*/workspace.json"), key=lambda path: -path.stat().st_mtime
+        )
         return [cls(path.parent, engines) for path in records]
 
     @property
@@ -132,15 +139,30 @@ class Workspace:
         engine, place = self._engine(record), self._place(record)
         own = None if step.skill_id else engine.backend.domain.document_argument.partition(":")[0]
         request = {"op": "step", "arguments": step.parameters, "paths": step.paths, "script": own}
-        result = engine.run(request | {"save": DOCUMENT}, {**code, DOCUMENT: (place / DOCUMENT).read_bytes()}, [DOCUMENT])
-        state = Attempt("empty", result.failure) if result.failure else engine.reopen(result.files.get(DOCUMENT, b""))
-        before = Attempt("empty", None, Observation.model_validate_json((place / "seen.json").read_bytes()))
+        result = engine.run(
+            request | {"save": DOCUMENT},
+            {**code, DOCUMENT: (place / DOCUMENT).read_bytes()},
+            [DOCUMENT],
+        )
+        state = (
+            Attempt("empty", result.failure)
+            if result.failure
+            else engine.reopen(result.files.get(DOCUMENT, b""))
+        )
+        before = Attempt(
+            "empty", None, Observation.model_validate_json((place / "seen.json").read_bytes())
+        )
         outcome = Outcome(status="failed", skill_id=step.skill_id, output=result.output.strip())
         if failure := state.failure:
-            lines, line = code[CODE].decode(errors="replace").split("\n"), (failure.lines or [None])[-1]
+            lines, line = (
+                code[CODE].decode(errors="replace").split("\n"),
+                (failure.lines or [None])[-1],
+            )
             shown = lines[line - 1].strip()[:300] if line and 0 < line <= len(lines) else None
             outcome.error = StepError(message=failure.message, line=line, code=shown)
-            outcome.capability = missing_capability(failure, engine.backend) if step.skill_id else None
+            outcome.capability = (
+                missing_capability(failure, engine.backend) if step.skill_id else None
+            )
             outcome.status = "not_applicable" if outcome.capability else "failed"
             return outcome
         assert state.seen and before.seen
@@ -151,7 +173,9 @@ class Workspace:
         step.effect = effect.summary if effect else "changes nothing that can be seen"
         record.steps.append(step)
         self._commit(record, state, code)
-        created = [key for key, item in items(state).items() if key not in items(before) and not item.inner]
+        created = [
+            key for key, item in items(state).items() if key not in items(before) and not item.inner
+        ]
         told = {"returned": result.value.get("returned"), "notes": result.value.get("notes", [])}
         more = [f"and {len(created) - _NAMES_TOLD} more"] * (len(created) > _NAMES_TOLD)
         done = {"status": "applied", "effect": step.effect, "created": created[:_NAMES_TOLD] + more}
@@ -162,13 +186,20 @@ class Workspace:
         assert state.seen
         place = self._place(record)
         shutil.rmtree(place, ignore_errors=True)
-        for name, data in {**code, DOCUMENT: state.document, "seen.json": state.seen.model_dump_json().encode()}.items():
+        for name, data in {
+            **code,
+            DOCUMENT: state.document,
+            "seen.json": state.seen.model_dump_json().encode(),
+        }.items():
             write_atomically(place / text_path(name), data)
         self._save(record)
         (self.folder / str(len(record.steps) - _UNDOABLE - 1) / DOCUMENT).unlink(missing_ok=True)
 
     def _save(self, record: Record) -> None:
-        write_atomically(self.folder / "workspace.json", json.dumps(record.model_dump(mode="json"), indent=2).encode())
+        write_atomically(
+            self.folder / "workspace.json",
+            json.dumps(record.model_dump(mode="json"), indent=2).encode(),
+        )
 
     def _place(self, record: Record) -> Path:
         return self.folder / str(len(record.steps))

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from ...backends.domain import Domain
+from ...backends.registry import load_backend
 from ...runtime.cache import Cache
 from ...runtime.files import digest
-from ...runtime.settings import Settings
+from ...runtime.settings import Settings, load_settings
 from ...wiki.manifest import ResourceStatus
 
-Kind = Literal["script", "article", "video"]
+Kind = Literal["script", "article", "video", "skill"]
 
 LANGUAGES = {
     ".py": "python",
@@ -31,6 +32,12 @@ class Context:
     settings: Settings
     cache: Cache
     memo: dict[Path, object] = field(default_factory=dict)  # what was learnt of a folder
+    trusted: bool = True  # the user gave the source, so it may be on a private network
+
+    @classmethod
+    def of(cls, domain: str) -> Self:
+        settings = load_settings()
+        return cls(load_backend(domain).domain, settings, Cache(settings.cache))
 
 
 @dataclass(frozen=True)

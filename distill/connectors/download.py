@@ -1,7 +1,5 @@
 """Download one address, within a size limit."""
 
-import ipaddress
-import socket
 from dataclasses import dataclass
 
 import httpx2
@@ -9,6 +7,7 @@ import httpx2
 from ...runtime.errors import SourceError
 from ...runtime.settings import MB, Settings
 from .cookies import SIGN_IN, load_cookies
+from .guard import public_only
 
 _REDIRECTS = 10
 _SECONDS = 30
@@ -30,17 +29,14 @@ def download(address: str, settings: Settings, *, trusted: str | None) -> Downlo
     cookies = load_cookies(settings)
     try:
         url = httpx2.URL(address)
-        home = _origin(httpx2.URL(trusted)) if trusted else None
-        with httpx2.Client(
+        client = httpx2.Client(
             timeout=_SECONDS, cookies=cookies, headers={"User-Agent": "Stillroom"}
-        ) as client:
+        )
+        with client, public_only(trusted):
             for _ in range(_REDIRECTS):
                 if url.scheme not in ("http", "https"):
                     raise SourceError(f"It leads to {url}, which is not a web address.")
-                request = client.build_request("GET", url)
-                if _origin(url) != home and not (home and url.host == home[1] and not url.port):
-                    _pin_to_public_address(request)
-                response = client.send(request, stream=True)
+                response = client.send(client.build_request("GET", url), stream=True)
                 if not response.has_redirect_location:
                     return _body(str(url), response, settings.max_file_mb)
                 response.close()
@@ -48,20 +44,6 @@ def download(address: str, settings: Settings, *, trusted: str | None) -> Downlo
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
         raise SourceError(f"It cannot be downloaded: {error or type(error).__name__}.") from None
     raise SourceError(f"It redirects more than {_REDIRECTS} times.")
-
-
-def _origin(url: httpx2.URL) -> tuple[str, str, int | None]:
-    return url.scheme, url.host, url.port
-
-
-def _pin_to_public_address(request: httpx2.Request) -> None:
-    """Connect to the address that was checked, so that a second look-up cannot answer otherwise."""
-    host = request.url.host
-    found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
-    if not all(ipaddress.ip_address(address).is_global for address in found):
-        raise SourceError(f"It leads to {host}, which is on a private network.")
-    request.extensions["sni_hostname"] = request.url.raw_host.decode()
-    request.url = request.url.copy_with(host=found[0])
 
 
 def _body(address: str, response: httpx2.Response, limit_mb: int) -> Download:

@@ -6,11 +6,12 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 from ...runtime.errors import SourceError, UnavailableError
 from ...runtime.files import text_path
 from .base import Context, Found, without_credentials
+from .guard import public_address
 from .tree import Tree
 
 _ADDRESS = re.compile(r"(ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+|https?://.+\.git/?")
@@ -32,7 +33,16 @@ class GitConnector:
         with tempfile.TemporaryDirectory(prefix="stillroom-") as scratch:
             root = Path(scratch).resolve()
             _git(root, "init", "--quiet")
-            _git(root, "fetch", "--quiet", *_depth(address), "--", address, ref or "HEAD")
+            _git(
+                root,
+                *([] if context.trusted else _pinned(address)),
+                "fetch",
+                "--quiet",
+                *_depth(address),
+                "--",
+                address,
+                ref or "HEAD",
+            )
             _git(root, "-c", "core.symlinks=false", "checkout", "--quiet", "FETCH_HEAD")
             commit = _git(root, "rev-parse", "HEAD")
             public = without_credentials(address).rstrip("/").removesuffix(".git")
@@ -67,6 +77,15 @@ def remote_name(address: str) -> str:
     """The same name for a repository's HTTPS and SSH addresses."""
     bare = re.sub(r"^(\w+://)?([^/@]*@)?(www\.)?", "", address).rstrip("/").removesuffix(".git")
     return bare if "://" in address else bare.replace(":", "/", 1)
+
+
+def _pinned(address: str) -> list[str]:
+    """Options that hold git to one public address."""
+    parts = urlsplit(address)
+    if parts.scheme != "https" or not parts.hostname:
+        raise SourceError("A repository that was discovered must have an HTTPS address.")
+    place = f"{parts.hostname}:{parts.port or 443}:{public_address(parts.hostname)}"
+    return ["-c", "http.followRedirects=false", "-c", f"http.curloptResolve={place}"]
 
 
 def _depth(address: str) -> list[str]:

@@ -19,6 +19,7 @@ from ...runtime.files import digest
 from ...runtime.settings import MB
 from .base import VIDEOS, Context, Found, Resource, Unread, without_credentials
 from .cookies import SIGN_IN, load_cookies
+from .guard import public_only
 from .video_files import CAPTIONS, Details, best_language
 
 log = logging.getLogger(__name__)
@@ -43,6 +44,7 @@ _OPTIONS = {
     "format": "bv*/b",
     "format_sort": ["res:1080", "vcodec:h264"],
 }
+_TRUSTED = "stillroom_trusted"
 _REVISION = ("webpage_url", "id", "format_id", "timestamp", "duration", "filesize")
 
 
@@ -83,10 +85,11 @@ def videos(source: str, context: Context) -> Iterator[Found]:
         "playlistend": limit + 1,
         "cachedir": str(context.cache.root / "yt-dlp"),
     }
+    options[_TRUSTED] = source if context.trusted else None
     with yt_dlp.YoutubeDL(options) as client:
         for cookie in load_cookies(context.settings):
             client.cookiejar.set_cookie(cookie)
-        with _explained():
+        with _explained(client):
             listed = _entries(client, client.extract_info(source, download=False), _DEPTH)
         count = 0
         for count, entry in enumerate(itertools.islice(listed, limit), 1):  # noqa: B007
@@ -98,12 +101,23 @@ def videos(source: str, context: Context) -> Iterator[Found]:
             raise NoVideoError("It lists no videos.")
 
 
+def list_videos(search: str) -> list[str]:
+    """The addresses that a search finds, without fetching any of them."""
+    import yt_dlp
+
+    options: Any = _OPTIONS | {_TRUSTED: None}
+    with yt_dlp.YoutubeDL(options) as client, _explained(client):
+        found: Any = client.extract_info(search, download=False)
+        return [entry.get("webpage_url") or entry["url"] for entry in found["entries"] if entry]
+
+
 @contextlib.contextmanager
-def _explained() -> Iterator[None]:
+def _explained(client: Any) -> Iterator[None]:
     from yt_dlp.utils import YoutubeDLError
 
     try:
-        yield
+        with public_only(client.params[_TRUSTED]):
+            yield
     except YoutubeDLError as error:
         said = re.split(r"; please report| Use --cookies| \(caused by", str(error))[0]
         said = without_credentials(said.removeprefix("ERROR: ").strip().rstrip("."))
@@ -118,7 +132,7 @@ def _entries(client: Any, info: Any, depth: int) -> Iterator[Any]:
     """Each video's details. One that cannot be had does not stop a playlist."""
     if info.get("_type") in ("url", "url_transparent"):
         try:
-            with _explained():
+            with _explained(client):
                 info = client.process_ie_result(info, download=False)
         except SourceError as error:
             yield Unread(_public(info["url"]), str(error))
@@ -213,10 +227,15 @@ def _download(client: Any, stream: Any, context: Context) -> str:
             raise SourceError(f"It is larger than {limit} MB (STILLROOM_MAX_VIDEO_MB).")
 
     from yt_dlp.downloader import get_suitable_downloader
+    from yt_dlp.downloader.external import ExternalFD
 
     cache.root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache.root) as folder, _explained():
+    with tempfile.TemporaryDirectory(dir=cache.root) as folder, _explained(client):
         kind: Any = get_suitable_downloader(stream, client.params)
+        if issubclass(kind, ExternalFD):  # another program would be outside the guard
+            raise SourceError(
+                f"Its stream ({stream.get('protocol')}) needs another program to download it."
+            )
         downloader = kind(client, client.params)
         downloader.add_progress_hook(watch)
         downloader.download(str(path := Path(folder, "stream")), stream)

@@ -28,11 +28,12 @@ class WebConnector:
         from ..evidence.markup import picture_addresses
         from .download import download
 
+        trusted = source if context.trusted else None
         if is_video_address(source):
             with contextlib.suppress(NoVideoError):  # such sites have articles too
                 yield from videos(source, context)
                 return
-        page = download(source, context.settings, trusted=source)
+        page = download(source, context.settings, trusted=trusted)
         if _VIDEO_TYPE.search(page.media_type) or (
             page.media_type in _PAGES and _is_player(page.data)
         ):
@@ -51,7 +52,9 @@ class WebConnector:
         files = {name: context.cache.put(text.encode())}
         for picture in picture_addresses(name, text)[:_MAX_PICTURES] if kind == "article" else []:
             with contextlib.suppress(SourceError, ValueError):  # the text is of use without it
-                fetched = download(urljoin(page.address, picture), context.settings, trusted=source)
+                fetched = download(
+                    urljoin(page.address, picture), context.settings, trusted=trusted
+                )
                 files.setdefault(picture, context.cache.put(fetched.data))
         uri = without_credentials(urldefrag(source).url)
         licence = licence_in(" ".join(_LICENCE_LINK.findall(text))) or licence_in(

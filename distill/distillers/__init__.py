@@ -16,7 +16,7 @@ from ..evidence.pieces import Evidence, Piece, most_informative
 
 Number = TypeVar("Number", int, float)
 
-_TYPES = {"script": "repository", "article": "article", "video": "video"}
+_TYPES = {"script": "repository", "article": "article", "video": "video", "skill": "import"}
 _PICTURES_KEPT = 4
 
 

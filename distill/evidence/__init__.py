@@ -22,6 +22,8 @@ def gather(
 
     `real_names` gives the application's names, against which code on screen is checked.
     """
+    if resource.kind == "skill":
+        return Evidence()
     cache, settings = context.cache, context.settings
     key = digest(_VERSION, resource.name, resource.content_hash)
     if resource.video:

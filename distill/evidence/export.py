@@ -5,12 +5,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from ...backends.registry import load_backend
 from ...render.contact_sheet import storyboard
 from ...runtime.cache import Cache
 from ...runtime.errors import UsageError
 from ...runtime.files import path_text
-from ...runtime.settings import load_settings
 from ..connectors import connect
 from ..connectors.base import LANGUAGES, Context, Resource, Unread
 from . import PARTS
@@ -29,8 +27,7 @@ def export_evidence(
         raise UsageError(
             f"Evidence has no part {unknown[0]!r}.", f"Choose from: {', '.join(PARTS)}."
         )
-    settings, backend = load_settings(), load_backend(domain)
-    context = Context(backend.domain, settings, Cache(settings.cache))
+    context = Context.of(domain)
     found = list(connect(source, context))
     report: dict[str, Any] = {name: [] for name in ("resources", *_LISTS)}
     for number, one in enumerate(found, 1):

@@ -45,7 +45,9 @@ class Job:
         if name := self.request.get("script"):
             vars(module).update({name: document, "__name__": "__main__"})
         exec(compile(tree, SKILL_FILE, "exec"), vars(module))
-        calls = {getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        calls = {
+            getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)
+        }
         if name and ("apply" in calls or not hasattr(module, "apply")):
             return None
         arguments = dict(self.request.get("arguments", {}))

@@ -31,7 +31,10 @@ class Filters:
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.statuses) - set(get_args(Status))):
-            raise UsageError(f"There is no status {unknown[0]!r}.", f"Choose from: {', '.join(get_args(Status))}.")
+            raise UsageError(
+                f"There is no status {unknown[0]!r}.",
+                f"Choose from: {', '.join(get_args(Status))}.",
+            )
 
     def admit(self, entry: Entry) -> bool:
         card, wanted = entry.card, (self.category or "").strip("/").lower()
@@ -59,10 +62,14 @@ class Index:
     def cards(self, filters: Filters) -> list[dict[str, Any]]:
         return [entry.card for entry in self._entries if filters.admit(entry)]
 
-    def search(self, query: str, k: int, filters: Filters, method: str = "fusion") -> list[dict[str, Any]]:
+    def search(
+        self, query: str, k: int, filters: Filters, method: str = "fusion"
+    ) -> list[dict[str, Any]]:
         """Up to `k` cards with their scores, best first. Among equals, those that have run lead."""
         if method not in get_args(Method):
-            raise UsageError(f"There is no method {method!r}.", f"Choose from: {', '.join(get_args(Method))}.")
+            raise UsageError(
+                f"There is no method {method!r}.", f"Choose from: {', '.join(get_args(Method))}."
+            )
         if not query.strip() or len(query) > _LONGEST_QUERY or k < 1:
             raise UsageError(f"A query has 1 to {_LONGEST_QUERY} characters, and k is at least 1.")
         places = [at for at, entry in enumerate(self._entries) if filters.admit(entry)]
@@ -83,9 +90,13 @@ class Index:
             vectors = self._catalogue.vectors(entries, embedder)
             rankings.append(np.round(semantic(query, vectors, embedder), 5))
         if method != "embedding" or not rankings:
-            rankings.append(lexical(query, [entry.brief for entry in entries], self._folder / "brief"))
+            rankings.append(
+                lexical(query, [entry.brief for entry in entries], self._folder / "brief")
+            )
         if method == "fusion":
-            rankings.append(lexical(query, [entry.full for entry in entries], self._folder / "full"))
+            rankings.append(
+                lexical(query, [entry.full for entry in entries], self._folder / "full")
+            )
         return rankings
 
 
@@ -101,7 +112,9 @@ def search_skills(
     method: str = "fusion",
 ) -> list[dict[str, Any]]:
     """The cards of the skills that fit a query best, each with its `score`."""
-    return Index([wiki or Wiki()]).search(query, k, Filters(domain, category, source, statuses), method)
+    return Index([wiki or Wiki()]).search(
+        query, k, Filters(domain, category, source, statuses), method
+    )
 
 
 def _is_from(wanted: str, sources: list[str]) -> bool:

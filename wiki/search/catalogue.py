@@ -41,19 +41,27 @@ class Catalogue:
     def entries(self, wiki: Wiki) -> list[Entry]:
         root = path_text(wiki.root)
         with self._open() as database:
-            rows = database.execute("SELECT folder, signature, entry FROM entries WHERE wiki = ?", [root])
+            rows = database.execute(
+                "SELECT folder, signature, entry FROM entries WHERE wiki = ?", [root]
+            )
             known = {folder: (signature, entry) for folder, signature, entry in rows}
             found, fresh = [], []
             for folder in wiki.folders():
                 name = path_text(folder)
                 try:
                     signature, (seen, stored) = _signature(folder), known.pop(name, (None, ""))
-                    entry = Entry.model_validate_json(stored) if seen == signature else _entry(wiki.read(folder))
+                    entry = (
+                        Entry.model_validate_json(stored)
+                        if seen == signature
+                        else _entry(wiki.read(folder))
+                    )
                 except (StoreError, OSError) as error:
                     log.warning("%s", error)
                     continue
                 found.append(entry)
-                fresh += [(root, name, signature, entry.model_dump_json())] if seen != signature else []
+                fresh += (
+                    [(root, name, signature, entry.model_dump_json())] if seen != signature else []
+                )
             database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?)", fresh)
             database.executemany("DELETE FROM entries WHERE folder = ?", [[gone] for gone in known])
         return found
@@ -93,7 +101,12 @@ def _entry(skill: Skill) -> Entry:
     body = " ".join(skill.text(name) for name in (OVERVIEW, CODE))
     effect = skill.last_run and skill.last_run.effect
     return Entry(
-        card=skill.card() | {"applicability": meta.applicability, "tags": meta.tags, "effect": effect and effect.summary},
+        card=skill.card()
+        | {
+            "applicability": meta.applicability,
+            "tags": meta.tags,
+            "effect": effect and effect.summary,
+        },
         sources=[value for source in meta.sources for value in (source.type, source.uri)],
         summary=f"{meta.skill_name}: {meta.applicability} {' '.join(meta.tags)} {effect.summary if effect else ''}".strip(),
         brief=" ".join(terms(brief)),

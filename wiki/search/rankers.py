@@ -35,7 +35,9 @@ def semantic(query: str, vectors: Any, embedder: Embedder) -> Any:
     """Likeness to the whole query, and to that passage of a long one which is most alike."""
     words = query.split()
     passages = [" ".join(words[at : at + _PASSAGE]) for at in range(0, len(words), _PASSAGE)]
-    cosines = vectors @ embedder.embed([query, *(passages[:_PASSAGES] if len(passages) > 1 else [])]).T
+    cosines = (
+        vectors @ embedder.embed([query, *(passages[:_PASSAGES] if len(passages) > 1 else [])]).T
+    )
     return np.where(cosines.max(axis=1) > _UNRELATED, (cosines[:, 0] + cosines.max(axis=1)) / 2, 0)
 
 

@@ -15,8 +15,12 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 def terms(text: str) -> list[str]:
     """Without case, accents, English stop words or word endings."""
-    split = " ".join([text, *(_HUMP.sub(" ", w) for w in re.findall(r"\w+", text) if _HUMP.search(w))])
-    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", split.casefold())))
+    split = " ".join(
+        [text, *(_HUMP.sub(" ", w) for w in re.findall(r"\w+", text) if _HUMP.search(w))]
+    )
+    plain = unicodedata.normalize(
+        "NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", split.casefold()))
+    )
     found: list[str] = []
     for run, word in _WORD.findall(plain):
         found += [*run, *(run[at : at + 2] for at in range(len(run) - 1))] if run else _stem(word)

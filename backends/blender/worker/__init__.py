@@ -54,7 +54,11 @@ def handle(job: "Job") -> dict[str, Any]:
             return _inspect(job)
         case "shoot":
             return shots.take(request, job.folder)
-    return {"observe": observe, "describe": describe, "names": lambda: {"names": sorted(api_names())}}[request["op"]]()
+    return {
+        "observe": observe,
+        "describe": describe,
+        "names": lambda: {"names": sorted(api_names())},
+    }[request["op"]]()
 
 
 def _apply(job: "Job", times: int) -> dict[str, Any]:
@@ -67,7 +71,9 @@ def _apply(job: "Job", times: int) -> dict[str, Any]:
         return observe()
     notes = []
     if _handler_count() > handlers:
-        notes.append("Its frame handlers work only until Blender closes; a file does not keep them.")
+        notes.append(
+            "Its frame handlers work only until Blender closes; a file does not keep them."
+        )
     if unused := stages.unassigned_materials():
         notes.append(f"Saving drops materials that nothing uses: {', '.join(unused[:5])}.")
     with _quietly():

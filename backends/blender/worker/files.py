@@ -27,7 +27,9 @@ def pack(own_folders: Path) -> None:
     """Put the job's pictures and fonts in the file, as its folders will be gone. A user's stay out."""
     for block in (*bpy.data.images, *bpy.data.fonts):
         path = Path(absolute(block))
-        fleeting = path.is_file() and path.resolve().is_relative_to(own_folders) and not block.packed_file
+        fleeting = (
+            path.is_file() and path.resolve().is_relative_to(own_folders) and not block.packed_file
+        )
         packable = getattr(block, "source", "FILE") in {"FILE", "GENERATED"}
         if packable and (getattr(block, "is_dirty", False) or fleeting):
             block.pack()
@@ -72,19 +74,25 @@ def external() -> list[Any]:
 
 
 def absolute(block: Any) -> str:
-    return os.path.normpath(bpy.path.abspath(block.filepath.replace("\\", "/"), library=block.library))
+    return os.path.normpath(
+        bpy.path.abspath(block.filepath.replace("\\", "/"), library=block.library)
+    )
 
 
 def is_missing(block: Any) -> bool:
     pattern = Path(_pattern(block))
-    return not (pattern.is_file() or ("*" in pattern.name and any(pattern.parent.glob(pattern.name))))
+    return not (
+        pattern.is_file() or ("*" in pattern.name and any(pattern.parent.glob(pattern.name)))
+    )
 
 
 def _pattern(block: Any) -> str:
     """With a `*` for the number of a tile or a frame."""
     path = Path(absolute(block))
     numbered = getattr(block, "source", "") == "SEQUENCE" or getattr(block, "is_sequence", False)
-    return str(path.parent / re.sub(r"\d+(?=\D*$)" if numbered else r"<UDIM>|<UVTILE>", "*", path.name))
+    return str(
+        path.parent / re.sub(r"\d+(?=\D*$)" if numbered else r"<UDIM>|<UVTILE>", "*", path.name)
+    )
 
 
 def _point(block: Any, path: str) -> None:

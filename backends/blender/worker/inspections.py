@@ -13,7 +13,9 @@ _CROPPED = 0.6
 
 
 def findings() -> list[dict[str, str]]:
-    return [{"kind": kind, "where": where, "message": message} for kind, where, message in _faults()]
+    return [
+        {"kind": kind, "where": where, "message": message} for kind, where, message in _faults()
+    ]
 
 
 def _faults() -> Iterator[tuple[str, str, str]]:
@@ -22,7 +24,11 @@ def _faults() -> Iterator[tuple[str, str, str]]:
     if not solids:
         yield "empty_scene", scene.name, "The scene holds nothing that a render would show."
     if scene.camera is None or scene.camera.type != "CAMERA":
-        yield "no_camera", scene.name, "The scene has no active camera, so this render uses a studio's."
+        yield (
+            "no_camera",
+            scene.name,
+            "The scene has no active camera, so this render uses a studio's.",
+        )
     elif solids and (share := _in_view(scene, studio.split_backdrops(solids)[0])) is not None:
         what = "none" if share < _UNSEEN else f"only {share:.0%}"
         yield "out_of_frame", scene.camera.name, f"The camera sees {what} of the subject."
@@ -42,7 +48,9 @@ def _in_view(scene: Any, points: list[Any]) -> float | None:
         return None
     sample = points[:: 1 + len(points) // 3000]
     seen = [world_to_camera_view(scene, scene.camera, point) for point in sample]
-    share = sum(0 <= p.x <= 1 and 0 <= p.y <= 1 and lens.clip_start < p.z < lens.clip_end for p in seen) / len(seen)
+    share = sum(
+        0 <= p.x <= 1 and 0 <= p.y <= 1 and lens.clip_start < p.z < lens.clip_end for p in seen
+    ) / len(seen)
     low, high = survey.bounds(points)
     eye = scene.camera.matrix_world.translation
     among = all(low[axis] < eye[axis] < high[axis] for axis in (0, 1))  # in a room or a landscape

@@ -47,7 +47,7 @@ def lift(draft: Draft, job: Job) -> Candidate:
         script = Script(draft.code, draft.repairs)
         finished = follows_contract(script)
         if not finished:
-            _make_skill(script, job)
+            make_skill(script, job)
         assets = carry_data(script, job.resource, job.cache)
     except ContractError:  # the gates record the error
         return describe(draft, job, draft.code, None)
@@ -65,7 +65,7 @@ def lift(draft: Draft, job: Job) -> Candidate:
     return candidate
 
 
-def _make_skill(script: Script, job: Job) -> None:
+def make_skill(script: Script, job: Job) -> None:
     backend = job.engine.backend
     shell.strip(script)
     names.supply_imports(script, backend.domain.imports)

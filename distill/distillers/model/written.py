@@ -4,22 +4,17 @@ import json
 import re
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from ....backends.base import Backend
+from ....runtime.chat import Closed
 from ....runtime.templates import fill
 from ...candidate import Candidate
 from .. import Job
 from .pages import data_files
 
 
-class _Closed(BaseModel):
-    """Strict structured output needs closed objects. Keys that a model adds anyway are ignored."""
-
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
-
-
-class Written(_Closed):
+class Written(Closed):
     skill_name: str = Field(description="A few words that say what it makes.")
     category_path: list[str] = Field(description="A category and one of its topics.")
     tags: list[str]
@@ -29,12 +24,13 @@ class Written(_Closed):
     evidence: list[int] = Field(description="The numbers of the pieces that it rests on.")
 
 
-class WrittenSkills(_Closed):
+class WrittenSkills(Closed):
     skills: list[Written]
 
 
-def instructions(backend: Backend) -> str:
-    schema = json.dumps(WrittenSkills.model_json_schema())
+def instructions(backend: Backend, *, for_agent: bool = False) -> str:
+    """An agent hands its skills to a tool, whose schema it already has."""
+    schema = None if for_agent else json.dumps(WrittenSkills.model_json_schema())
     return fill(Path(__file__).with_name("instructions.jinja"), backend=backend, schema=schema)
 
 

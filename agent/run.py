@@ -1,0 +1,221 @@
+"""The run loop: plan, select, apply, render, look, mend."""
+
+import dataclasses
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import Field
+
+from ..backends.registry import load_backend
+from ..backends.workspace.engines import Engines
+from ..backends.workspace.exporting import export
+from ..backends.workspace.workspace import Workspace
+from ..distill.discovery.pool import fill_gaps
+from ..distill.discovery.searchers import load_searchers
+from ..distill.distillers import choose_distiller
+from ..runtime.chat import Chat, Closed, Message
+from ..runtime.conversation import Call, Conversation
+from ..runtime.errors import ModelError, UsageError
+from ..runtime.files import path_text
+from ..runtime.templates import fill
+from ..wiki.search import Filters, Index
+from ..wiki.store import Wiki, online_pool
+from .selection import Selection, check_strategy, select
+from .tools import TOOLS
+from .tools.base import Desk, Reply, refusal
+from .tools.library import views
+from .trace import Exit, Trace, keep_picture, new_folder, save
+
+_BUILDING = ("run_code", "describe_workspace", "render_workspace", "undo_step")
+_CHANGING = ("apply_skill", "run_code", "undo_step")
+
+
+class Plan(Closed):
+    steps: list[str]
+    needs: list[str] = Field(
+        description="Two to five search words for each technique, at most six of them."
+    )
+
+
+@dataclass(frozen=True)
+class Options:
+    model: str | None = None
+    strategy: str = "metabrowse"
+    original: Path | None = None
+    folder: Path | None = None
+    max_steps: int = 30
+    max_tokens: int = 500_000
+    online: bool = False
+    budget: int = 5  # resources that may be distilled to fill gaps
+    searchers: list[str] = field(default_factory=list)
+    distiller: str = "extract"
+
+
+class Run:
+    def __init__(
+        self, brief: str, domain: str, wiki: Wiki, engines: Engines, options: Options
+    ) -> None:
+        check_strategy(options.strategy)
+        if not (model := options.model or engines.settings.model) or not brief.strip():
+            raise UsageError(
+                "A run needs a brief and a model.",
+                "Pass --model, or use your own agent with `stillroom mcp`.",
+            )
+        self._options, self._backend = options, load_backend(domain)
+        self._chat = Chat(model, engines.settings)
+        self._distiller = choose_distiller(options.distiller, model, engines.settings)
+        self._searchers = load_searchers(options.searchers) if options.online else {}
+        self._desk = Desk(wiki, engines, online_pool() if options.online else None)
+        self._folder = new_folder(options.folder, engines.settings.data / "runs", brief)
+        self._workspace = Workspace.start(domain, engines, options.original)
+        self.trace = Trace(
+            brief=brief,
+            domain=domain,
+            model=model,
+            strategy=options.strategy,
+            folder=path_text(self._folder),
+            workspace=self._workspace.id,
+        )
+
+    def carry_out(self, tell: Callable[[str], None] = lambda _: None) -> Trace:
+        """However the work ends, what there is of it is exported and rendered."""
+        trace = self.trace
+        try:
+            trace.exit = self._work(self._prepare(tell), tell)
+        except ModelError as error:
+            trace.exit, trace.account = "model_error", str(error)
+        finally:
+            self._save()
+        trace.artifact = export(
+            self._workspace, self._folder / f"artifact{self._backend.domain.saves[0]}"
+        ).artifact
+        rendering = self._workspace.render()
+        trace.renders = [
+            keep_picture(self._folder, name, data) for name, data in rendering.pictures.items()
+        ]
+        trace.findings = [finding.model_dump() for finding in rendering.findings]
+        self._save()
+        return trace
+
+    def _prepare(self, tell: Callable[[str], None]) -> Conversation:
+        trace, options, settings = self.trace, self._options, self._desk.engines.settings
+        schema = json.dumps(Plan.model_json_schema())
+        prompt = fill(
+            Path(__file__).with_name("plan.jinja"), title=self._backend.domain.title, schema=schema
+        )
+        plan = self._chat.ask([Message("system", [prompt]), Message("user", [trace.brief])], Plan)
+        trace.plan, needs = plan.steps, plan.needs[:6]
+        selection = self._select(needs)
+        gaps = trace.gaps = selection.gaps or ([] if selection.picks else needs or [trace.brief])
+        if options.online and gaps and options.strategy != "none":
+            tell(f"Searching for: {'; '.join(gaps)}")
+            limits = {"budget": options.budget, "sandbox": self._desk.engines.sandbox}
+            report = fill_gaps(
+                gaps, trace.domain, self._desk.wiki, self._searchers, self._distiller, **limits
+            )
+            trace.online = [dataclasses.asdict(resource) for resource in report.resources]
+            selection = self._select([*gaps, *needs]) if report.skills else selection
+        trace.shortlist, trace.picks = selection.shortlist, selection.picks
+        tell(f"Chose: {', '.join(pick['skill_id'] for pick in trace.picks) or 'no skill'}")
+        parts: list[str | bytes] = [
+            f"Brief: {trace.brief}",
+            f"Your plan: {json.dumps(plan.steps, ensure_ascii=False)}",
+        ]
+        parts.append(
+            f"The document now: {json.dumps(self._workspace.describe(), ensure_ascii=False)}"
+        )
+        for pick in trace.picks:
+            skill = self._desk.skill(pick["skill_id"])
+            parts.append(f"Skill `{pick['skill_id']}` ({skill.status}). {pick['reason']}")
+            parts += views(skill, ["text", "code", "visual"], min(1, settings.max_images))
+        values = {"backend": self._backend, "skills": trace.picks, "steps": options.max_steps}
+        system = Message("system", [fill(Path(__file__).with_name("work.jinja"), **values)])
+        tools = [TOOLS[name] for name in self._tool_names()]
+        offered = [
+            {
+                "name": t.name,
+                "description": t.description,
+                "parameters": t.schema("workspace", "domain"),
+            }
+            for t in tools
+        ]
+        return Conversation(self._chat, [system, Message("user", parts)], offered)
+
+    def _select(self, needs: list[str]) -> Selection:
+        trace, index = self.trace, Index(self._desk.wikis)
+        return select(
+            trace.brief, index, Filters(trace.domain), trace.strategy, self._chat, needs=needs
+        )
+
+    def _tool_names(self) -> tuple[str, ...]:
+        """Only MetaBrowse may look further, or the other strategies would not be what was chosen."""
+        if self.trace.strategy == "metabrowse":
+            return ("search_skills", "read_skill", "apply_skill", *_BUILDING)
+        return ("apply_skill", *_BUILDING) if self.trace.picks else _BUILDING
+
+    def _work(self, conversation: Conversation, tell: Callable[[str], None]) -> Exit:
+        trace, options, looked = self.trace, self._options, False
+        while len(trace.calls) < options.max_steps:
+            self._save()
+            if sum(trace.tokens.values()) >= options.max_tokens:
+                return "token_limit"
+            trace.account, calls = conversation.next()
+            if not calls and looked:
+                return "finished"
+            pictures, prompt = [], "The pictures from those calls:"
+            for call in (calls or [Call("", "render_workspace", "{}")])[
+                : options.max_steps - len(trace.calls)
+            ]:
+                reply = self._call(call)
+                tell(f"{len(trace.calls)}. {call.name}{' failed' * reply.failed}")
+                pictures += reply.pictures[: self._desk.engines.settings.max_images]
+                looked = call.name == "render_workspace" or (
+                    looked and (reply.failed or call.name not in _CHANGING)
+                )
+                if calls:
+                    conversation.answer(call, reply.text)
+                else:
+                    prompt = f"You have not seen the result. Mend it if you need to, or say that it is done. {reply.text}"
+            if pictures or not calls:
+                conversation.tell(prompt, pictures)
+        return "step_limit"
+
+    def _call(self, call: Call) -> Reply:
+        arguments = call.arguments
+        try:
+            arguments = dict(json.loads(call.arguments or "{}"))
+            if call.name not in self._tool_names():
+                raise ValueError(f"There is no tool {call.name}")
+        except (ValueError, TypeError) as error:
+            reply = refusal(UsageError(f"The call cannot be made: {error}."))
+        else:
+            tool, fixed = (
+                TOOLS[call.name],
+                {"workspace": self._workspace.id, "domain": self.trace.domain},
+            )
+            reply = tool(
+                self._desk,
+                arguments | {k: v for k, v in fixed.items() if k in tool.schema()["properties"]},
+            )
+        number = len(self.trace.calls) + 1
+        shown = reply.pictures if call.name == "render_workspace" else []
+        kept = [
+            keep_picture(self._folder, f"step-{number:02}-{at}.png", data)
+            for at, data in enumerate(shown, 1)
+        ]
+        self.trace.calls.append(
+            {
+                "tool": call.name,
+                "arguments": arguments,
+                "failed": reply.failed,
+                "result": reply.data,
+                "renders": kept,
+            }
+        )
+        return reply
+
+    def _save(self) -> None:
+        self.trace.tokens = dict(self._chat.tokens + self._distiller.tokens)
+        save(self.trace, self._folder)

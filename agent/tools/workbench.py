@@ -1,0 +1,143 @@
+"""Tools for building a document in a workspace."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...backends.registry import load_backend
+from ...backends.workspace.exporting import export
+from ...backends.workspace.record import Outcome
+from ...backends.workspace.workspace import Workspace
+from ...runtime.errors import UsageError
+from .base import Desk, Reply
+from .library import Domain, SkillId
+
+WorkspaceId = Annotated[str, Field(description="From `open_workspace`.")]
+
+_RECENT = 20
+
+
+def open_workspace(
+    desk: Desk,
+    domain: Domain,
+    file: Annotated[
+        str, Field(description="The absolute path of the user's file, which is never changed.")
+    ] = "",
+) -> Reply:
+    """Start a document to work on: empty, or a copy of the user's file. Returns its `workspace` id,
+    which stays valid after a restart, and the rules for code in that domain.
+    """
+    workspace = Workspace.start(domain, desk.engines, Path(file) if file else None)
+    about = {
+        "workspace": workspace.id,
+        "warnings": workspace.record.warnings,
+        "document": workspace.describe(),
+    }
+    return Reply(about, [load_backend(domain).guidance])
+
+
+def apply_skill(
+    desk: Desk,
+    workspace: WorkspaceId,
+    skill_id: SkillId,
+    parameters: Annotated[
+        dict[str, Any],
+        Field(
+            description="Those left out keep their defaults. A list may be given as the path of a CSV or XLSX file."
+        ),
+    ] = {},  # noqa: B006
+) -> Reply:
+    """Run a skill's code, as it is, on the document. A step that is `failed` or `not_applicable`
+    changes nothing. To try other parameters, undo the step first.
+    """
+    return _told(Workspace.open(workspace, desk.engines).apply(desk.skill(skill_id), parameters))
+
+
+def run_code(
+    desk: Desk,
+    workspace: WorkspaceId,
+    code: Annotated[
+        str,
+        Field(
+            description="A Python script, with its imports. The document is a global: in Blender, `scene`."
+        ),
+    ],
+) -> Reply:
+    """Run your own code on the document, for what no skill does. It has no network and none of the
+    user's files, and its variables do not outlast it. Do not save or render in it. You get what it
+    printed; if it fails, you get the line and the error, and nothing is changed.
+    """
+    return _told(Workspace.open(workspace, desk.engines).run(code))
+
+
+def describe_workspace(
+    desk: Desk,
+    workspace: Annotated[
+        str, Field(description="Leave it out to list the recent workspaces.")
+    ] = "",
+) -> Reply:
+    """List what is in the document, with names, places and sizes, and the steps that made it."""
+    if not workspace:
+        recent = [(one.id, one.record) for one in Workspace.recent(desk.engines)[:_RECENT]]
+        return Reply(
+            {
+                "workspaces": [
+                    {"workspace": i, "original": r.original, "steps": len(r.steps)}
+                    for i, r in recent
+                ]
+            }
+        )
+    opened = Workspace.open(workspace, desk.engines)
+    steps = [
+        step.model_dump(include={"skill_id", "parameters", "effect"})
+        for step in opened.record.steps
+    ]
+    return Reply({"document": opened.describe(), "steps": steps})
+
+
+def render_workspace(
+    desk: Desk,
+    workspace: WorkspaceId,
+    frame: Annotated[int | None, Field(ge=0, le=100_000, description="Of an animation.")] = None,
+    overview: Annotated[
+        bool, Field(description="Also show everything from outside, in neutral light.")
+    ] = False,
+) -> Reply:
+    """See the document as the user will, with `findings`: faults that a program can see, such as no
+    camera or a black picture. Look at the picture yourself too, and mend what is wrong before you export.
+    """
+    rendering = Workspace.open(workspace, desk.engines).render(frame=frame, overview=overview)
+    findings = [finding.model_dump() for finding in rendering.findings]
+    return Reply(
+        {"findings": findings, "renders": list(rendering.pictures)},
+        list(rendering.pictures.values()),
+    )
+
+
+def undo_step(desk: Desk, workspace: WorkspaceId) -> Reply:
+    """Take back the last step that was applied. The last 20 can be undone, one at a time."""
+    step = Workspace.open(workspace, desk.engines).undo()
+    return Reply({"undone": step.model_dump(include={"skill_id", "skill_name", "effect"})})
+
+
+def export_workspace(
+    desk: Desk,
+    workspace: WorkspaceId,
+    path: Annotated[
+        str,
+        Field(description="The absolute path of the file to write, such as `/work/lamp.blend`."),
+    ],
+    overwrite: bool = False,
+) -> Reply:
+    """Save the document for the user. Beside it go the credits of the skills used, and a script that
+    rebuilds it. The workspace stays open.
+    """
+    if Path(path).expanduser().exists() and not overwrite:
+        raise UsageError(f"{path} exists.", "Choose another path, or pass `overwrite`.")
+    return Reply(dataclasses.asdict(export(Workspace.open(workspace, desk.engines), Path(path))))
+
+
+def _told(outcome: Outcome) -> Reply:
+    return Reply(outcome.model_dump(exclude_defaults=True), failed=outcome.status != "applied")

@@ -1,0 +1,52 @@
+"""A run's folder, and its `run.json` (format 1), which is saved after every step."""
+
+import time
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from slugify import slugify
+
+from ..runtime.errors import UsageError
+from ..runtime.files import path_text, write_atomically
+
+Exit = Literal["unfinished", "finished", "step_limit", "token_limit", "model_error"]
+
+
+class Trace(BaseModel):
+    format: int = 1
+    brief: str
+    domain: str
+    model: str
+    strategy: str
+    folder: str
+    workspace: str = ""
+    exit: Exit = "unfinished"
+    account: str = ""  # the model's last words, or its error
+    plan: list[str] = []
+    shortlist: list[dict[str, Any]] = []
+    picks: list[dict[str, Any]] = []
+    gaps: list[str] = []
+    online: list[dict[str, Any]] = []  # the resources that were distilled to fill them
+    calls: list[dict[str, Any]] = []
+    tokens: dict[str, int] = {}
+    artifact: str | None = None
+    renders: list[str] = []
+    findings: list[dict[str, str]] = []
+
+
+def new_folder(wanted: Path | None, home: Path, brief: str) -> Path:
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{slugify(brief, max_length=40, word_boundary=True)}"
+    folder = (wanted or home / name).expanduser().resolve()
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{path_text(folder)} is not an empty folder.", "Pass another --out.")
+    return folder
+
+
+def save(trace: Trace, folder: Path) -> None:
+    write_atomically(folder / "run.json", trace.model_dump_json(indent=2).encode())
+
+
+def keep_picture(folder: Path, name: str, data: bytes) -> str:
+    write_atomically(folder / "renders" / name, data)
+    return path_text(folder / "renders" / name)

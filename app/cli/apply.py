@@ -1,0 +1,69 @@
+"""`stillroom apply`."""
+
+import dataclasses
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .common import JsonOption, NoSandbox, WikiOption, print_json, say
+from .renders import save_renders, say_renders
+
+
+def command(
+    out: Annotated[Path, typer.Option(help="The file to write.")],
+    skill_ids: Annotated[list[str] | None, typer.Argument(help="Skills, in order.")] = None,
+    into: Annotated[
+        Path | None, typer.Option(help="Start from this file, which is not changed.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="[ID.]NAME=VALUE", help="A parameter.")
+    ] = None,
+    steps: Annotated[
+        Path | None, typer.Option(help="A JSON, TOML or YAML list of skills and parameters.")
+    ] = None,
+    no_sandbox: NoSandbox = False,
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Apply skills to a new document or to a copy of yours, and render and inspect the result."""
+    from ...backends.registry import load_backend
+    from ...backends.workspace.arguments import check_arguments
+    from ...backends.workspace.engines import Engines
+    from ...backends.workspace.exporting import check_target, export
+    from ...backends.workspace.steps_file import plan
+    from ...backends.workspace.workspace import Workspace
+    from ...runtime.errors import NotApplicableError
+    from ...runtime.files import path_text
+    from ...wiki.skill import CODE
+    from ...wiki.store import Wiki
+
+    planned = plan(Wiki(wiki), skill_ids or [], steps, settings or [])
+    if not (domain := next((s.skill.meta.domain for s in planned if CODE in s.skill.code), None)):
+        raise NotApplicableError("These skills are references, with no code to apply.")
+    check_target(out, load_backend(domain).domain, [path_text(into)] if into else [])
+    with Engines(sandbox=not no_sandbox) as engines, tempfile.TemporaryDirectory() as home:
+        for step in planned:  # a wrong call is refused before anything runs
+            check_arguments(step.parameters, step.schemas(), step.base, engines.settings)
+        workspace = Workspace.start(domain, engines, into, Path(home))
+        outcomes = [workspace.apply(step.skill, step.parameters, step.base) for step in planned]
+        report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
+        if workspace.record.steps:
+            report |= dataclasses.asdict(export(workspace, out))
+            report |= save_renders(workspace.render(), out.parent, out.stem)
+        report |= {
+            "steps": [one.model_dump() for one in outcomes],
+            "warnings": workspace.record.warnings,
+        }
+    if as_json:
+        print_json(report)
+    else:
+        for one in outcomes:
+            place = f"line {one.error.line}: " if one.error and one.error.line else ""
+            say(
+                f"{one.status:<10} {one.skill_id}: {place + one.error.message if one.error else one.effect}"
+            )
+        say(f"Saved {report['artifact']}" if report["artifact"] else "Nothing was saved.")
+        say_renders(report)
+    return int(any(one.status != "applied" for one in outcomes))

@@ -1,0 +1,39 @@
+"""`stillroom inspect`."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import JsonOption, NoSandbox, WikiOption, print_json, say
+from .renders import save_renders, say_renders
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A document, which is not changed.")],
+    out: Annotated[
+        Path | None, typer.Option(help="The folder for the renders. By default, in the cache.")
+    ] = None,
+    frame: Annotated[int | None, typer.Option(help="The frame of an animation.")] = None,
+    no_sandbox: NoSandbox = False,
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Render a file, and list the faults that a program can see in it."""
+    from ...backends.registry import domain_of
+    from ...backends.workspace.engines import Engines
+    from ...backends.workspace.workspace import Workspace
+    from ...runtime.files import digest, path_text
+
+    with Engines(sandbox=not no_sandbox) as engines, tempfile.TemporaryDirectory() as home:
+        workspace = Workspace.start(domain_of(file), engines, file, Path(home))
+        folder = out or engines.settings.cache / "renders" / digest(path_text(file.resolve()))[:12]
+        report = save_renders(workspace.render(frame=frame), folder, file.stem)
+        report["warnings"] = workspace.record.warnings
+    if as_json:
+        print_json(report)
+    else:
+        say_renders(report)
+        if not report["findings"]:
+            say("No findings.")

@@ -1,0 +1,23 @@
+"""`stillroom promote`."""
+
+from typing import Annotated
+
+import typer
+
+from .common import JsonOption, WikiOption, print_json, say
+
+
+def command(
+    skill_id: Annotated[str, typer.Argument(help="An id from `stillroom list --online`.")],
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Move a skill from the online pool into the wiki."""
+    from ...distill.discovery.pool import promote
+    from ...wiki.store import Wiki
+
+    card = promote(skill_id, Wiki(wiki)).card()
+    if as_json:
+        print_json({"skills": [card]})
+    else:
+        say(f"Moved {skill_id} to {card['path']}.")

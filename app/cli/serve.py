@@ -1,0 +1,39 @@
+"""`stillroom mcp`."""
+
+from typing import Annotated
+
+import typer
+
+from .common import JsonOption, NoSandbox, SearcherOption, WikiOption, open_wiki
+
+
+def command(
+    http: Annotated[
+        int | None,
+        typer.Option(
+            metavar="PORT",
+            min=1,
+            max=65535,
+            help="Serve http://127.0.0.1:PORT/mcp, and not standard input.",
+        ),
+    ] = None,
+    online: Annotated[
+        bool, typer.Option("--online", help="Let the agent fill gaps from the web.")
+    ] = False,
+    searchers: SearcherOption = None,
+    no_sandbox: NoSandbox = False,
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Serve the wiki, workspaces and distilling to an agent, over MCP."""
+    from ...agent.tools.base import Desk
+    from ...backends.workspace.engines import Engines
+    from ..mcp_server import Server
+
+    with Engines(sandbox=not no_sandbox) as engines:
+        pool = open_wiki(None, online=True) if online else None
+        server = Server(Desk(open_wiki(wiki), engines, pool, searchers or []))
+        if http:
+            server.run("streamable-http", host="127.0.0.1", port=http)
+        else:
+            server.run("stdio")

@@ -1,0 +1,141 @@
+"""The Resource2Skill library: its skills are adapted to the contract, and face the gates."""
+
+import dataclasses
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+from ...backends.registry import domain_names
+from ...runtime.errors import SourceError
+from ...runtime.files import decode, path_text, regular_files
+from ...runtime.settings import MB
+from ...wiki.search.terms import terms
+from ...wiki.skill import OVERVIEW
+from ...wiki.store import Wiki
+from ..connectors.base import Context, Resource
+from ..distillers import Job, Yield
+from ..ledger import ResourceReport
+from ..pipeline import Batch, Progress
+from .adapting import Foreign, adapt
+
+_TRIED = 4  # of the repeats of one skill, until one is verified
+_GENERIC = set(
+    terms(
+        "advanced basic complete custom dynamic procedural stylized simple realistic automated "
+        "setup scene skill pattern workflow pipeline system effect style design technique"
+    )
+)
+
+
+class _Adopter:
+    """In a distiller's place. Each resource stands for one skill and its repeats."""
+
+    name = "import 1"
+
+    def __init__(self) -> None:
+        self.tokens: Counter[str] = Counter()
+        self.repeats: dict[str, list[Foreign]] = {}
+
+    def distill(self, job: Job) -> Yield:
+        group, verdicts = self.repeats[job.resource.uri], []
+        for foreign in group[:_TRIED]:
+            verdicts.append(job.examine(adapt(foreign, job)))
+            if not verdicts[-1].problem:
+                break
+        return Yield(
+            [min(verdicts, key=lambda verdict: (bool(verdict.problem), bool(verdict.rejection)))]
+        )
+
+
+def import_released(
+    folders: list[Path],
+    wiki: Wiki,
+    only: str | None,
+    jobs: int | None,
+    sandbox: bool,
+    progress: Progress | None,
+) -> list[ResourceReport]:
+    reports: list[ResourceReport] = []
+    by_domain: dict[str, list[Path]] = defaultdict(list)
+    for folder in folders:
+        in_library = (
+            folder.parent.parent.name == "skills_wiki" or folder.parent.name in domain_names()
+        )
+        by_domain[folder.parent.name if in_library or not only else only].append(folder)
+    for domain, own in by_domain.items():
+        if domain != (only or domain) or domain not in domain_names():
+            why = (
+                f"Its domain is {domain}, and only {only or ', '.join(domain_names())} is imported."
+            )
+            reports += [ResourceReport(path_text(folder), "skipped", why) for folder in own]
+            continue
+        context, adopter, skills = Context.of(domain), _Adopter(), []
+        for folder in own:
+            try:
+                skills.append(_read(folder, context))
+            except (SourceError, OSError, ValueError) as error:
+                reports.append(
+                    ResourceReport(path_text(folder), "failed", f"It cannot be read: {error}")
+                )
+        adopter.repeats = {path_text(group[0].folder): group for group in _repeats(skills)}
+        resources = [_resource(uri, group) for uri, group in adopter.repeats.items()]
+        for report in (
+            Batch(wiki, context, adopter, jobs, False, sandbox, progress).run(resources).resources
+        ):
+            first, *others = adopter.repeats[report.source]
+            repeat = dataclasses.replace(
+                report, status="duplicate", reason=f"It repeats {first.name}, from the same video."
+            )
+            reports += [
+                report,
+                *(dataclasses.replace(repeat, source=path_text(one.folder)) for one in others),
+            ]
+    return reports
+
+
+def _read(folder: Path, context: Context) -> Foreign:
+    paths, limit = regular_files(folder), context.settings.max_file_mb
+    if sum(path.stat().st_size for path in paths.values()) > limit * MB:
+        raise SourceError(f"It is larger than {limit} MB (STILLROOM_MAX_FILE_MB).")
+    meta: Any = json.loads(decode(paths["meta.json"].read_bytes(), "meta.json"))
+    if not isinstance(meta, dict):
+        raise SourceError("Its meta.json is not an object.")
+    overview = decode(paths[OVERVIEW].read_bytes(), OVERVIEW) if OVERVIEW in paths else ""
+    files = {name: context.cache.put(path.read_bytes()) for name, path in paths.items()}
+    return Foreign(folder, meta, overview, files)
+
+
+def _repeats(skills: list[Foreign]) -> list[list[Foreign]]:
+    """Skills from one address whose names share a telling word. Those with code are tried first."""
+    groups: dict[str, list[list[Foreign]]] = defaultdict(list)
+    for skill in skills:
+        known = groups[skill.address or path_text(skill.folder)]
+        alike = [group for group in known if any(_words(skill) & _words(other) for other in group)]
+        known[:] = [
+            *(group for group in known if group not in alike),
+            [*(one for group in alike for one in group), skill],
+        ]
+    return [
+        sorted(
+            group, key=lambda one: ("def " not in one.overview and not one.scripts, one.folder.name)
+        )
+        for known in groups.values()
+        for group in known
+    ]
+
+
+def _words(skill: Foreign) -> set[str]:
+    return set(terms(re.sub(r"\b\dD\b", "", skill.name))) - _GENERIC
+
+
+def _resource(uri: str, group: list[Foreign]) -> Resource:
+    files = {f"{one.folder.name}/{name}": blob for one in group for name, blob in one.files.items()}
+    return Resource(
+        "skill",
+        uri,
+        f"resource2skill:{path_text(group[0].folder.name)}",
+        f"{group[0].folder.name}/meta.json",
+        files,
+    )
