@@ -177,7 +177,7 @@ class Run:
                 if calls:
                     conversation.answer(call, reply.text)
                 else:
-                    prompt = f"You have not seen the result. Mend it if you need to, or say that it is done. {reply.text}"
+                    prompt = f"Here is the result. Mend it, or say that it is done. {reply.text}"
             if pictures or not calls:
                 conversation.tell(prompt, pictures)
         return "step_limit"

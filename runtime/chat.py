@@ -155,6 +155,7 @@ class Chat:
     def complete(self, client: Any, encoded: list[Any], **options: Any) -> Any:
         """One choice, through Chat Completions."""
         options |= self._settings.model_dump(include={"temperature", "reasoning_effort"})
+        options["max_tokens"] = self._settings.max_output_tokens
         given = {name: value for name, value in options.items() if value is not None}
         answer = client.chat.completions.create(model=self.model, messages=encoded, **given)
         if answer.usage:
@@ -171,6 +172,7 @@ class Chat:
             "temperature": self._settings.temperature,
             "reasoning": effort and {"effort": effort},
         }
+        options["max_output_tokens"] = self._settings.max_output_tokens
         given = {name: value for name, value in options.items() if value is not None}
         answer = client.responses.create(model=self.model, input=encoded, store=False, **given)
         if answer.usage:

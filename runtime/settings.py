@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     api: Literal["responses", "chat"] | None = None
     temperature: float | None = None
     reasoning_effort: str | None = None
+    max_output_tokens: PositiveInt | None = None
     model_timeout: PositiveFloat = 600
     evidence_tokens: int = Field(default=24000, ge=500)
     max_images: int = Field(default=6, ge=0)

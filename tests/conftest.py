@@ -4,6 +4,7 @@ import pytest
 from stillroom import Wiki
 from stillroom.backends.engine import Engine
 from stillroom.backends.registry import load_backend
+from stillroom.backends.workspace.engines import Engines
 from stillroom.runtime.settings import load_settings
 from support import Server
 
@@ -18,6 +19,7 @@ def _own_settings(tmp_path_factory):
         patch.setenv("STILLROOM_WIKI", str(tmp_path_factory.mktemp("default-wiki")))
         patch.setenv("STILLROOM_CACHE", str(tmp_path_factory.mktemp("shared-cache")))
         patch.setenv("STILLROOM_PREVIEW_SIZE", "96")
+        patch.setenv("STILLROOM_EMBEDDING_MODEL", "none")
         patch.setenv("NO_PROXY", "127.0.0.1,localhost")
         yield
 
@@ -31,6 +33,19 @@ def _own_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def engine(_own_settings):
     with Engine(load_backend("blender"), load_settings()) as running:
+        yield running
+
+
+@pytest.fixture
+def engines(engine, monkeypatch):
+    """With the warm Blender of the whole run, unless a document needs workers of its own."""
+    with Engines() as running:
+        own = running.get
+        monkeypatch.setattr(
+            running,
+            "get",
+            lambda domain, readable=(): own(domain, readable) if readable else engine,
+        )
         yield running
 
 

@@ -14,10 +14,27 @@ from PIL import Image
 from stillroom.distill.connectors import connect
 from stillroom.distill.connectors.base import Context, Resource
 from stillroom.distill.evidence import PARTS, gather
+from stillroom.wiki.contract import parameter_schema
+from stillroom.wiki.schema import Meta
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(sys.executable).with_name("stillroom")
 RING = "import bpy\nRING_RADIUS = 1.5\nbpy.ops.mesh.primitive_torus_add(major_radius=RING_RADIUS)\n"
+BALL = """
+bpy.ops.mesh.primitive_uv_sphere_add(radius=radius, location=at)
+bpy.context.object.name = name
+print("made", name)
+return {"made": bpy.context.object.name}
+"""
+BALL_PARAMETERS = (
+    'name: str = "Ball", radius: float = 1.0, at: tuple[float, float, float] = (0, 0, 0)'
+)
+STUDIO = """
+bpy.ops.object.light_add(type="SUN", rotation=(0.7, 0, 0.5))
+bpy.context.object.data.energy = strength
+bpy.ops.object.camera_add(location=(0, -7, 0), rotation=(1.5708, 0, 0))
+scene.camera = bpy.context.object
+"""
 
 
 def write(path, content):
@@ -30,6 +47,38 @@ def skill(body, parameters=""):
     """The files of a Blender skill with this body."""
     head = f"import bpy\n\ndef apply(scene{', *, ' if parameters else ''}{parameters}):\n"
     return {"code/skill.py": (head + textwrap.indent(textwrap.dedent(body), "    ")).encode()}
+
+
+def put(
+    wiki,
+    name,
+    files=None,
+    *,
+    about="",
+    overview="",
+    domain="blender",
+    path=("geometry", "meshes"),
+    **more,
+):
+    """Write a skill straight into a wiki, as a person might. Its id is its name."""
+    files = {"text/overview.md": overview.encode(), **(files or {})}
+    fields = {
+        "skill_name": name.replace("-", " "),
+        "category_path": list(path),
+        "applicability": about,
+    }
+    if "code/skill.py" in files:
+        fields["parameters"] = parameter_schema(files["code/skill.py"])
+    return wiki.write(Meta(skill_id=name, domain=domain, **fields, **more), files)
+
+
+def put_basics(wiki):
+    """Two skills that make a picture together."""
+    ball = put(wiki, "ball", skill(BALL, BALL_PARAMETERS), about="A round sphere of any size.")
+    studio = skill(STUDIO, "strength: float = 4.0")
+    return ball, put(
+        wiki, "studio", studio, about="Sun light and a camera.", path=("lighting", "studio")
+    )
 
 
 def picture(colour="red", size=(80, 60)):

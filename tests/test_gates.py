@@ -3,6 +3,7 @@ import dataclasses
 import pytest
 from stillroom.distill.candidate import Candidate
 from stillroom.distill.gates import Gates
+from stillroom.distill.twins import Twins
 from stillroom.wiki.schema import Source
 from support import picture, skill
 
@@ -21,7 +22,7 @@ GOOD = Candidate(
 
 
 def test_a_good_candidate_passes_all_five(wiki, engine):
-    assert list(Gates(wiki, engine).examine(GOOD).gates.values()) == [None] * 5
+    assert list(Gates(Twins(wiki, "blender"), engine).examine(GOOD).gates.values()) == [None] * 5
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_a_good_candidate_passes_all_five(wiki, engine):
     ],
 )
 def test_each_gate_gives_its_reason(wiki, engine, change, gate, said):
-    verdict = Gates(wiki, engine).examine(dataclasses.replace(GOOD, **change))
+    verdict = Gates(Twins(wiki, "blender"), engine).examine(dataclasses.replace(GOOD, **change))
     assert list(verdict.gates)[-1] == gate
     assert said in verdict.gates[gate]
 

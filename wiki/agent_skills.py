@@ -46,7 +46,9 @@ def _routers(skills: Sequence[Skill]) -> dict[str, dict[str, bytes]]:
         topics = ", ".join(
             dict.fromkeys(part for skill in own for part in skill.meta.category_path)
         )
-        about = f"A library of {len(own)} {domain} techniques. Use it before any {domain} work. It covers: {topics}."
+        about = (
+            f"{len(own)} {domain} techniques. Use it before any {domain} work. It covers: {topics}."
+        )
         page = fill(Path(__file__).with_name("router.md.jinja"), domain=domain, skills=own)
         routers[name] = {"SKILL.md": (_front_matter(name, about, None) + page).encode()}
         for skill in own:

@@ -86,7 +86,7 @@ def submit_skill(
     ] = "",
     evidence: Annotated[
         list[int], Field(description="The numbers of the pieces that it rests on.")
-    ] = [],  # noqa: B006
+    ] = [],
 ) -> Reply:
     """Add a skill that you wrote to the wiki. It is run in the real software and put to five gates. You
     get their report and the render; if either is wrong, mend the skill and submit it again.

@@ -43,7 +43,7 @@ def list_skills(
     desk: Desk,
     domain: Domain = "",
     category: Category = "",
-    statuses: Statuses = [],  # noqa: B006
+    statuses: Statuses = [],
     page: Annotated[int, Field(ge=1)] = 1,
 ) -> Reply:
     """Browse the cards of skills, 40 to a page. To find one for a task, use `search_skills`."""
@@ -66,7 +66,7 @@ def search_skills(
     source: Annotated[
         str, Field(description="`video`, `repository`, `article`, or part of an address.")
     ] = "",
-    statuses: Statuses = [],  # noqa: B006
+    statuses: Statuses = [],
     k: Annotated[int, Field(ge=1, le=50, description="How many.")] = 8,
 ) -> Reply:
     """Find the skills that fit a need, best first, with their parameters' defaults. Search once for
@@ -91,7 +91,7 @@ def read_skill(
     parts: Annotated[list[Modality], Field(description="Add `code` to adapt it yourself.")] = [
         "text",
         "visual",
-    ],  # noqa: B006
+    ],
     file: Annotated[str, Field(description="Read this one of its `files` instead.")] = "",
 ) -> Reply:
     """Read a skill: its overview and parameters (`text`), its `code`, and its render and source

@@ -44,10 +44,8 @@ def apply_skill(
     skill_id: SkillId,
     parameters: Annotated[
         dict[str, Any],
-        Field(
-            description="Those left out keep their defaults. A list may be given as the path of a CSV or XLSX file."
-        ),
-    ] = {},  # noqa: B006
+        Field(description="Only those to change. A list may be the path of a CSV or XLSX file."),
+    ] = {},
 ) -> Reply:
     """Run a skill's code, as it is, on the document. A step that is `failed` or `not_applicable`
     changes nothing. To try other parameters, undo the step first.

@@ -13,7 +13,7 @@ def command(
     strategy: Annotated[
         str | None,
         typer.Option(
-            help="metabrowse (the default with a model), fusion (without), bm25, embedding, both, random or none."
+            help="metabrowse (with a model), fusion (without), bm25, embedding, both, random or none."
         ),
     ] = None,
     model: ModelOption = None,

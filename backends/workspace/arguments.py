@@ -41,14 +41,15 @@ def check_arguments(
             if Path(file).suffix.lower() in TABLES:
                 value = read_table(_read(base, file, settings), file, sheet, rows.get("items", {}))
         _validate(name, value, schema)
-        if _option(schema, "format", "path") and value is not None:
-            if value == schema["default"]:
-                continue
-            stored = f"given/{name}/{Path(value).name}"
-            checked.files[f"code/{stored}"], value = _read(base, value, settings), stored
-            checked.paths.append(name)
-        whole = isinstance(value, float) and schema.get("type") == "integer"
-        checked.values[name] = int(value) if whole else value
+        if _option(schema, "format", "path") and isinstance(value, str):
+            if value != schema["default"]:
+                checked.values[name] = stored = f"given/{name}/{Path(value).name}"
+                checked.files[f"code/{stored}"] = _read(base, value, settings)
+                checked.paths.append(name)
+        elif isinstance(value, float) and schema.get("type") == "integer":
+            checked.values[name] = int(value)
+        else:
+            checked.values[name] = value
     return checked
 
 

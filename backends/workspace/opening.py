@@ -27,7 +27,8 @@ def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, by
             f"{original.name} is empty, or larger than {limit} MB (STILLROOM_DISK_MB)."
         )
     linked: set[Path] = set()
-    for _ in range(_ROUNDS):
+    rounds = 0
+    while True:
         engine = engines.get(domain, sorted({original, *linked}))
         request = {"op": "adopt", "path": path_text(original), "save": DOCUMENT}
         result = engine.run(request, {}, [DOCUMENT], patience=3)
@@ -36,7 +37,7 @@ def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, by
         found = {file for name in result.value["refers_to"] for file in _files(name, about.linked)}
         if len(linked | found) > _MAX_LINKED:
             raise SourceError(f"{original.name} refers to more than {_MAX_LINKED} files.")
-        if found <= linked:
+        if found <= linked or (rounds := rounds + 1) == _ROUNDS:
             break
         linked |= found
     record = Record(

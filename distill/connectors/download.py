@@ -7,7 +7,7 @@ import httpx2
 from ...runtime.errors import SourceError
 from ...runtime.settings import MB, Settings
 from .cookies import SIGN_IN, load_cookies
-from .guard import public_only
+from .guard import check_address, public_only
 
 _REDIRECTS = 10
 _SECONDS = 30
@@ -36,6 +36,7 @@ def download(address: str, settings: Settings, *, trusted: str | None) -> Downlo
             for _ in range(_REDIRECTS):
                 if url.scheme not in ("http", "https"):
                     raise SourceError(f"It leads to {url}, which is not a web address.")
+                check_address(str(url))
                 response = client.send(client.build_request("GET", url), stream=True)
                 if not response.has_redirect_location:
                     return _body(str(url), response, settings.max_file_mb)

@@ -47,16 +47,22 @@ def _install() -> None:
     sys.addaudithook(_audit)
 
 
+def check_address(url: str) -> None:
+    """Before a request, as a proxy would make the connection itself."""
+    parts = urlsplit(url)
+    _check(parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80))
+
+
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "socket.connect" or (allowed := _ALLOWED.get()) is None:
-        return
-    sock, place = arguments
-    if sock.family not in (socket.AF_INET, socket.AF_INET6):
-        return
-    private = [address for address in _addresses(place[0]) if not _is_public(address)]
-    if private and not any(_is_at(url, private[0], place[1]) for url in allowed):
-        sock.close()
-        raise SourceError(f"It leads to {place[0]}, which is on a private network.")
+    if event == "socket.connect" and arguments[0].family in (socket.AF_INET, socket.AF_INET6):
+        _check(*arguments[1][:2])
+
+
+def _check(host: str, port: int) -> None:
+    if (allowed := _ALLOWED.get()) is not None:
+        private = [address for address in _addresses(host) if not _is_public(address)]
+        if private and not any(_is_at(url, private[0], port) for url in allowed):
+            raise SourceError(f"It leads to {host}, which is on a private network.")
 
 
 def _is_at(url: str, address: str, port: int) -> bool:

@@ -99,16 +99,18 @@ def _entry(skill: Skill) -> Entry:
     meta = skill.meta
     brief = " ".join([meta.skill_name, *meta.tags, meta.applicability, *meta.category_path])
     body = " ".join(skill.text(name) for name in (OVERVIEW, CODE))
-    effect = skill.last_run and skill.last_run.effect
+    observed = skill.last_run and skill.last_run.effect and skill.last_run.effect.summary
     return Entry(
         card=skill.card()
         | {
             "applicability": meta.applicability,
             "tags": meta.tags,
-            "effect": effect and effect.summary,
+            "effect": observed,
         },
         sources=[value for source in meta.sources for value in (source.type, source.uri)],
-        summary=f"{meta.skill_name}: {meta.applicability} {' '.join(meta.tags)} {effect.summary if effect else ''}".strip(),
+        summary=" ".join(
+            [f"{meta.skill_name}:", meta.applicability, *meta.tags, observed or ""]
+        ).strip(),
         brief=" ".join(terms(brief)),
         full=" ".join(terms(f"{brief} {body}")),
     )

@@ -1,0 +1,57 @@
+"""Recall of search on SkillsBench tasks, with no language model.
+
+python benchmarks/retrieval.py SKILL_USAGE_CHECKOUT AWESOME_SKILLS_CHECKOUT
+
+The pool is every task's skills and the second repository's, one for each name. The queries are the
+1st, 3rd, 5th... tasks in name order. The others are kept back, so that nothing is tuned to them.
+"""
+
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from stillroom import Wiki
+from stillroom.distill.importing import import_skills
+from stillroom.wiki.search import Filters, Index
+
+usage, awesome = map(Path, sys.argv[1:])
+tasks = sorted(path.parent for path in usage.glob("tasks/*/instruction.md"))
+answers = {
+    task: {p.parent.name for p in task.glob("environment/skills/*/SKILL.md")} for task in tasks
+}
+pool: dict[str, Path] = {}
+for page in (
+    *sorted(usage.glob("tasks/*/environment/skills/*/SKILL.md")),
+    *sorted(awesome.glob("skills/*/SKILL.md")),
+):
+    pool.setdefault(page.parent.name, page)
+queries = [task for task in tasks[::2] if answers[task]]
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ["STILLROOM_CACHE"] = f"{scratch}/cache"
+    for name, page in pool.items():
+        Path(scratch, "pool", name).mkdir(parents=True)
+        shutil.copy(page, Path(scratch, "pool", name))
+    wiki = Wiki(f"{scratch}/wiki")
+    names: dict[str, set[str]] = {}  # identical skills merge, so an id may stand for several
+    for resource in import_skills(Path(scratch, "pool"), wiki).resources:
+        for skill_id in resource.skills:
+            names.setdefault(skill_id, set()).add(Path(resource.source).parent.name)
+    index = Index([wiki])
+    print(f"{len(queries)} tasks, {len(pool)} skills ({len(names)} after merging)")
+    for method in ("bm25", "embedding", "both", "fusion"):
+        shares: dict[int, list[float]] = {5: [], 10: [], 20: []}
+        for task in queries:
+            found = index.search(
+                (task / "instruction.md").read_text("utf-8"), 20, Filters(), method
+            )
+            for k, each in shares.items():
+                got = {name for card in found[:k] for name in names[card["skill_id"]]}
+                each.append(len(got & answers[task]) / len(answers[task]))
+        covered = ", ".join(f"{each.count(1) / len(each):.0%} at {k}" for k, each in shares.items())
+        print(
+            f"{method}: Recall@10 {statistics.mean(shares[10]):.1%}; tasks fully covered: {covered}"
+        )

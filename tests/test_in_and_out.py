@@ -1,0 +1,171 @@
+"""Import, export and submit."""
+
+import json
+import shutil
+
+import pytest
+import skills_ref
+from stillroom.distill.importing import import_skills
+from stillroom.distill.submission import submit_file
+from support import picture, put, put_basics, run, skill, write
+
+RELEASED = """def create_object(scene_name: str = "Scene", object_name: str = "Buoy", location: tuple = (0, 0, 0),
+                  scale: float = 1, **kwargs) -> str:
+    import bpy
+    scene = bpy.data.scenes.get(scene_name) or bpy.data.scenes[0]
+    bpy.ops.mesh.primitive_cone_add(location=location, depth=2 * scale)
+    bpy.context.object.name = object_name
+    bpy.context.object.data.use_auto_smooth = True
+    return f"Created {object_name}"
+
+if __name__ == "__main__":
+    create_object()
+"""
+PROSE = "> **Skill Name**: {name}\n\n* **Mechanism**: One cone, which stands for a thing that floats.\n\n* **Overall Applicability**: Harbours\n  and lakes.\n\n```python\n{code}```\n"
+
+
+def released(library, folder, name, code, video, *, fenced_only=False):
+    meta = {
+        "skill_id": folder,
+        "skill_name": name,
+        "category_path": ["uncategorized"],
+        "exec_ok": True,
+        "tags": [],
+    }
+    meta |= {
+        "license": "youtube_review_pending",
+        "source": {"type": "youtube", "video_url": f"https://youtu.be/{video}"},
+    }
+    write(library / folder / "meta.json", json.dumps(meta))
+    write(library / folder / "text/overview.md", PROSE.format(name=name, code=code).encode())
+    if not fenced_only:
+        write(library / folder / "code/skill.py", code)
+
+
+def test_the_released_library_is_adapted_merged_and_verified(wiki, tmp_path):
+    library = tmp_path / "skills_wiki"
+    failing = RELEASED.replace('f"Created {object_name}"', '"Error: no water"')
+    released(library, "blender/a_buoy", "Basic buoy", failing, "one")
+    released(library, "blender/b_buoy", "Harbour buoys", RELEASED, "one", fenced_only=True)
+    released(
+        library,
+        "blender/c_wreck",
+        "Wreck",
+        "from _helpers import hull\n" + RELEASED.replace("2 *", "hull() *"),
+        "two",
+    )
+    released(library, "blender/_draft", "Draft", RELEASED, "three")
+    released(library, "other/d_song", "Song", RELEASED, "four")
+    write(library / "blender/e_broken/meta.json", "{")
+    write(library / "blender/e_broken/text/overview.md", "")
+    report = import_skills(tmp_path, wiki)
+    statuses = {one.source.rpartition("/")[2]: one.status for one in report.resources}
+    assert statuses == {
+        "a_buoy": "distilled",
+        "b_buoy": "duplicate",
+        "c_wreck": "failed",
+        "d_song": "skipped",
+        "e_broken": "failed",
+    }
+    (buoy,) = wiki.skills()
+    meta = buoy.meta
+    assert (meta.skill_name, buoy.status, meta.applicability) == (
+        "Harbour buoys",
+        "verified",
+        "Harbours and lakes.",
+    )
+    assert list(meta.parameters["properties"]) == ["object_name", "location", "scale"]
+    assert (meta.sources[0].uri, meta.sources[0].licence) == (
+        "https://youtu.be/one",
+        "youtube_review_pending",
+    )
+    assert "distilled" not in [one.status for one in import_skills(tmp_path, wiki).resources]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        b"---\nname: pdf\ndescription: 'Forms: fill them.'\n---\n\nUse a library.\n",
+        b"\xef\xbb\xbf---\r\nname: pdf\r\ndescription: Forms: fill them.\r\n---\r\n\r\nUse a library.\r\n",
+        b"---\nname: pdf\ndescription: >\n  Forms: fill\n  them.\n---\nUse a library.",
+    ],
+)
+def test_agent_skills_come_in_as_references_and_go_out_whole(wiki, tmp_path, page):
+    folder = write(tmp_path / "project/.claude/skills/pdf/SKILL.md", page).parent
+    write(folder / "scripts/fill.py", "raise SystemExit")
+    (folder / "secret").symlink_to(write(tmp_path / "secret", "hidden"))
+    (imported,) = import_skills(tmp_path / "project", wiki).skills
+    assert (imported.meta.domain, imported.status, imported.meta.applicability) == (
+        "general",
+        "reference",
+        "Forms: fill them.",
+    )
+    assert sorted(imported.files) == [
+        "source/sources.json",
+        "text/files/scripts/fill.py",
+        "text/overview.md",
+    ]
+
+    write(folder / "SKILL.md", page.replace(b"a library", b"a pen"))
+    assert [one.path for one in import_skills(folder, wiki).skills] == [imported.path]
+    run("export", "--each", "--out", tmp_path / "out", "--wiki", wiki.root)
+    exported = tmp_path / "out" / imported.meta.skill_id
+    assert (exported / "scripts/fill.py").is_file()
+    assert "Use a pen." in (exported / "SKILL.md").read_text()
+
+
+@pytest.mark.parametrize("each", [[], ["--each"]])
+def test_the_reference_validator_accepts_an_export(wiki, tmp_path, each):
+    put_basics(wiki)
+    odd = 'Use it: when "quoted" --- or\n---\n#1 {x} \\ 灯 😀 ' + "long " * 300
+    put(wiki, "Odd_name." + "x" * 70, about=odd, overview="---\nname: other\n---")
+    for _ in range(2):
+        status, report = run(
+            "export", *each, "--agent", "codex", "--user", "--wiki", wiki.root, HOME=str(tmp_path)
+        )
+    folders = sorted((tmp_path / ".agents/skills").iterdir())
+    assert (status, sorted(report["folders"])) == (0, [*map(str, folders)])
+    assert [skills_ref.validate(folder) for folder in folders] == [[]] * (3 if each else 1)
+    if each:
+        assert (
+            'when "quoted" --- or --- #1 {x} \\ 灯 😀'
+            in skills_ref.read_properties(folders[-1]).description
+        )
+    else:
+        assert (folders[0] / "references/ball/code/skill.py").is_file()
+
+
+def test_an_export_never_replaces_someone_elses_skill(wiki, tmp_path):
+    put_basics(wiki)
+    theirs = write(tmp_path / "out/ball/SKILL.md", "mine")
+    assert run("export", "ball", "--out", tmp_path / "out", "--wiki", wiki.root)[0] == 2
+    assert theirs.read_text() == "mine"
+
+
+def test_submitted_files_and_folders_face_the_gates_and_lose_their_verdict(wiki, engines, tmp_path):
+    written = {"domain": "blender", "category_path": ["geometry", "meshes"], "tags": ["cube"]}
+    written |= {"applicability": "For boxes.", "overview": "It adds a plain shape. " * 5}
+
+    def hand_in(name, body, **changes):
+        code = skill(body)["code/skill.py"].decode()
+        file = write(
+            tmp_path / "a.json", json.dumps(written | {"skill_name": name, "code": code} | changes)
+        )
+        return submit_file(file, None, None, wiki, engines)[0]
+
+    assert (
+        "taxonomy"
+        in hand_in("Box", "pass", category_path=["boxes"]).report()["gates"]["completeness"]
+    )
+    box = hand_in("Box", "bpy.ops.mesh.primitive_cube_add()").skill
+    cone = hand_in("Cone", "bpy.ops.mesh.primitive_cone_add()").skill
+    assert [(one.status, one.meta.sources[0].type) for one in wiki.skills()] == [
+        ("verified", "authored")
+    ] * 2
+
+    folder = shutil.move(cone.path, tmp_path / "cone")
+    write(folder / "code/skill.py", skill("pass")["code/skill.py"])
+    write(folder / "visual/sketch.png", picture())
+    status, report = run("submit", folder, "--wiki", tmp_path / "other")
+    assert (status, report["skills"][0]["status"]) == (1, "failed")
+    assert wiki.skills() == [box]

@@ -1,0 +1,173 @@
+"""The server, with the real MCP client."""
+
+import json
+import os
+import socket
+import subprocess
+import time
+
+import anyio
+import httpx2
+import psutil
+import pytest
+from mcp import Client, StdioServerParameters
+from support import PROGRAM, picture, put_basics, write
+
+ARTICLE = (
+    "# A Blender traffic cone\n\nA cone of height two, in bright orange.\n\n![result](cone.png)\n"
+)
+CONE = "import bpy\n\ndef apply(scene, *, height: float = 2.0):\n    bpy.ops.mesh.primitive_cone_add(depth=HEIGHT)\n"
+
+
+def connect(wiki, mode="auto", **environment):
+    arguments = ["mcp", "--wiki", str(wiki.root)]
+    return Client(
+        StdioServerParameters(command=str(PROGRAM), args=arguments, env=os.environ | environment),
+        mode=mode,
+    )
+
+
+async def call(client, tool, *, fails=False, **arguments):
+    """The JSON that a tool answers with, and the kinds of content that follow it."""
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error == fails, result.content
+    return json.loads(result.content[0].text), [block.type for block in result.content[1:]]
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_an_agent_builds_a_scene_and_distills_an_article(wiki, tmp_path, mode):
+    put_basics(wiki)
+    write(tmp_path / "cone.png", picture())
+    article = {"domain": "blender", "source": str(write(tmp_path / "cone.md", ARTICLE))}
+
+    async def build():
+        async with connect(wiki, mode) as client:
+            opened, _ = await call(client, "open_workspace", domain="blender")
+            here = {"workspace": opened["workspace"]}
+            for need in ("round sphere", "light"):
+                hits, _ = await call(client, "search_skills", query=need, domain="blender")
+                step, _ = await call(
+                    client, "apply_skill", skill_id=hits["skills"][0]["skill_id"], **here
+                )
+                assert step["status"] == "applied"
+            failed, _ = await call(
+                client, "run_code", code="print(1)\nscene.objects['Bal']", fails=True, **here
+            )
+            assert (failed["error"]["line"], failed["output"]) == (2, "1")
+            await call(client, "run_code", code="scene.objects['Ball'].scale.z = 0.5", **here)
+            assert await call(client, "render_workspace", **here) == (
+                {"findings": [], "renders": ["render.png"]},
+                ["image"],
+            )
+            return here
+
+    async def finish(here):
+        async with connect(wiki, mode) as client:
+            await call(client, "export_workspace", path=str(tmp_path / "a.blend"), **here)
+            await call(
+                client, "export_workspace", path=str(tmp_path / "a.blend"), fails=True, **here
+            )
+
+            page, kinds = await call(client, "get_evidence", **article)
+            assert (page["pages"], kinds[-1]) == (1, "image")
+            written = {
+                "skill_name": "Traffic cone",
+                "category": "geometry/meshes",
+                "tags": ["cone"],
+            }
+            written |= {
+                "applicability": "For a road.",
+                "overview": "It adds a cone. " * 9,
+                **article,
+            }
+            report, _ = await call(client, "submit_skill", code=CONE, fails=True, **written)
+            assert "line 4: NameError" in report["gates"]["executability"]
+            mended, kinds = await call(
+                client, "submit_skill", code=CONE.replace("HEIGHT", "height"), **written
+            )
+            assert (mended["skill_id"], mended["skill_status"], kinds) == (
+                report["skill_id"],
+                "verified",
+                ["image"],
+            )
+            hits, _ = await call(client, "search_skills", query="traffic")
+            assert (await call(client, "read_skill", skill_id=hits["skills"][0]["skill_id"]))[
+                1
+            ].count("image") == 2
+
+    anyio.run(finish, anyio.run(build))
+    assert (tmp_path / "a.blend").read_bytes().startswith(b"BLENDER")
+
+
+def test_it_serves_the_library_with_no_application_and_explains_wrong_calls(wiki):
+    put_basics(wiki)
+
+    async def session():
+        async with connect(wiki, STILLROOM_BLENDER="absent") as client:
+            tools = (await client.list_tools()).tools
+            assert "fill_gap" not in [tool.name for tool in tools]
+            assert all(len(tool.description) > 60 for tool in tools)
+            categories, _ = await call(client, "list_categories")
+            assert categories["domains"]["blender"]["categories"]["lighting/studio"] == 1
+            assert (await call(client, "list_skills", category="lighting"))[0]["total"] == 1
+            for kind, tool, arguments in (
+                ("unavailable", "open_workspace", {"domain": "blender"}),
+                ("usage", "search_skills", {"q": "ball"}),
+                ("not_found", "read_skill", {"skill_id": "../ball"}),
+                ("not_found", "undo_step", {"workspace": "../x"}),
+            ):
+                assert (await call(client, tool, fails=True, **arguments))[0]["error"][
+                    "kind"
+                ] == kind
+
+    anyio.run(session)
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_long_work_reports_progress_and_can_be_cancelled(wiki, mode):
+    async def session():
+        async with connect(wiki, mode, STILLROOM_TIME_LIMIT="3000") as client:
+            here = {
+                "workspace": (await call(client, "open_workspace", domain="blender"))[0][
+                    "workspace"
+                ]
+            }
+            with anyio.CancelScope() as scope:
+
+                async def cancel(*_):
+                    scope.cancel()
+
+                await client.call_tool(
+                    "run_code", {"code": "while True: pass", **here}, progress_callback=cancel
+                )
+            assert scope.cancelled_caught
+            with anyio.fail_after(200):  # the workspace is free again only if the loop was ended
+                assert (await call(client, "describe_workspace", **here))[0]["steps"] == []
+
+    anyio.run(session)
+
+
+def test_http_listens_on_loopback_and_refuses_other_sites(wiki):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    url = f"http://127.0.0.1:{port}/mcp"
+
+    async def session():
+        async with Client(url) as client:
+            assert (await call(client, "list_skills"))[0]["total"] == 0
+
+    with subprocess.Popen([PROGRAM, "mcp", "--http", str(port), "--wiki", wiki.root]) as server:
+        try:
+            while (
+                not (listening := psutil.Process(server.pid).net_connections())
+                and server.poll() is None
+            ):
+                time.sleep(0.1)
+            assert [tuple(one.laddr) for one in listening] == [("127.0.0.1", port)]
+            anyio.run(session)
+            assert (
+                httpx2.post(url, json={}, headers={"Origin": "https://example.com"}).status_code
+                == 403
+            )
+        finally:
+            server.terminate()

@@ -1,0 +1,71 @@
+"""Tables as spreadsheets really save them."""
+
+import datetime
+import io
+
+import openpyxl
+import pytest
+from stillroom import StillroomError
+from stillroom.backends.workspace.tables import read_table
+
+RECORD = {"type": "object"}
+CLEAN = [
+    {"Town": "Malmö", "Code": "007", "Sales": 1234.5},
+    {"Town": "Oslo", "Code": "12", "Sales": 8},
+]
+CSV = "Town,Code,Sales\nMalmö,007,1234.5\nOslo,12,8\n"
+
+
+def workbook(*sheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for number, rows in enumerate(sheets):
+        page = book.create_sheet(f"S{number}") if number else book.active
+        for row in rows:
+            page.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CSV.encode(),
+        CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+        CSV.replace(",", "\t").encode("utf-16"),
+        CSV.replace(",", ";").replace("1234.5", "1.234,5").encode(),
+        CSV.replace("1234.5", '"1,234.5"').encode(),
+        f"Sales by town,,\n,,\n{CSV},,\n\n".encode(),
+        f"sep=;\n{CSV.replace(',', ' ; ')}".encode(),
+    ],
+)
+def test_untidy_csv_gives_the_clean_table(data):
+    assert read_table(data, "a.csv", "", RECORD) == CLEAN
+
+
+def test_rows_take_the_shape_of_the_parameter():
+    pair = {"type": "array", "prefixItems": [{"type": "string"}, {"type": "number"}]}
+    assert read_table(b"Year,Sales\n2024,3\n", "a.csv", "", pair) == [["2024", 3]]
+    assert read_table(b"Year,Sales\n2024,3\n", "a.csv", "", {}) == [["Year", "Sales"], [2024, 3]]
+    assert read_table(b"Sales\n1\n2.5\n", "a.csv", "", {"type": "number"}) == [1, 2.5]
+    book = workbook(
+        [["x"]], [["A title"], [], [None, "Day", "N"], [None, datetime.date(2024, 1, 2), 3]]
+    )
+    assert read_table(book, "a.xlsx", "S1", RECORD) == [{"Day": "2024-01-02", "N": 3}]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "said"),
+    [
+        ("a.csv", b'a,b\nx,"1,234"\n', "thousands or decimals"),
+        ("a.csv", b"a,b\n1,2\n3,4\nx,y,z\n", "Row 4"),
+        ("a.csv", b"a,a\n1,2\n", "same heading"),
+        ("a.csv", b"", "no table"),
+        ("a.xlsx", b"PK", "not a workbook"),
+        ("a.xlsx", workbook([["a"], ["=1+1"]]), "formula in A2"),
+        ("a.xlsx", workbook([["a"]], [["b"]]), "Name one"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_unclear_is_refused_with_its_cause(name, data, said):
+    with pytest.raises(StillroomError, match=said):
+        read_table(data, name, "", RECORD)
