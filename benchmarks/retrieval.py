@@ -13,9 +13,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bm25s
 from stillroom import Wiki
 from stillroom.distill.importing import import_skills
 from stillroom.wiki.search import Filters, Index
+
+PAPER = "the paper's BM25, with bm25s's own tokenizer"
 
 usage, awesome = map(Path, sys.argv[1:])
 tasks = sorted(path.parent for path in usage.glob("tasks/*/instruction.md"))
@@ -42,12 +45,23 @@ with tempfile.TemporaryDirectory() as scratch:
             names.setdefault(skill_id, set()).add(Path(resource.source).parent.name)
     index = Index([wiki])
     print(f"{len(queries)} tasks, {len(pool)} skills ({len(names)} after merging)")
-    for method in ("bm25", "embedding", "both", "fusion"):
+    cards = index.cards(Filters())
+    plain = bm25s.BM25()
+    described = [f"{card['skill_name']} {card['applicability']}" for card in cards]
+    plain.index(bm25s.tokenize(described, show_progress=False), show_progress=False)
+
+    def search(query: str, method: str) -> list[dict]:
+        if method != PAPER:
+            return index.search(query, 20, Filters(), method)
+        places, _ = plain.retrieve(
+            bm25s.tokenize(query, show_progress=False), k=20, show_progress=False
+        )
+        return [cards[at] for at in places[0]]
+
+    for method in (PAPER, "bm25", "embedding", "both", "fusion"):
         shares: dict[int, list[float]] = {5: [], 10: [], 20: []}
         for task in queries:
-            found = index.search(
-                (task / "instruction.md").read_text("utf-8"), 20, Filters(), method
-            )
+            found = search((task / "instruction.md").read_text("utf-8"), method)
             for k, each in shares.items():
                 got = {name for card in found[:k] for name in names[card["skill_id"]]}
                 each.append(len(got & answers[task]) / len(answers[task]))

@@ -14,12 +14,12 @@ def render(engine: Engine, document: bytes, *, frame: int | None, overview: bool
     """An overview in studio light follows if the scene's own view shows too little."""
 
     def shoot(name: str, *, studio: bool) -> tuple[dict[str, object], bytes]:
-        shot = {"name": name, "frame": frame, "size": size, "samples": 16, "finished": True}
+        shot = {"name": name, "frame": frame, "size": size, "samples": 10, "finished": True}
         request = {"op": "inspect", "studio": studio, "frames": [frame], "shots": [shot]}
         result = engine.ask(request, document, [name])
         return result.value, result.files[name]
 
-    size = engine.settings.preview_size * 3 // 2
+    size = engine.settings.preview_size * 5 // 4
     seen, picture = shoot("render.png", studio=False)
     rendering = Rendering.model_validate(
         {"findings": seen["findings"], "pictures": {"render.png": picture}}

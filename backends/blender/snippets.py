@@ -4,11 +4,11 @@ import bpy
 
 
 def _target_object(scene, target):
-    """The object named `target` or, if that is empty, the largest mesh. It becomes active."""
-    meshes = [item for item in scene.objects if item.type == "MESH"]
-    if not target and not meshes:
-        raise ValueError("The scene has no mesh to work on.")
-    found = scene.objects[target] if target else max(meshes, key=lambda m: min(m.dimensions))
+    """The object named `target` or, if that is empty, the largest shape. It becomes active."""
+    shapes = [item for item in scene.objects if item.type in {"MESH", "CURVE", "FONT", "META"}]
+    if not target and not shapes:
+        raise ValueError("The scene has no shape to work on.")
+    found = scene.objects[target] if target else max(shapes, key=lambda s: min(s.dimensions))
     found.select_set(True)
     bpy.context.view_layer.objects.active = found
     return found

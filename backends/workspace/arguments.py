@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,6 +41,9 @@ def check_arguments(
             file, _, sheet = value.partition("#") if ".xlsx#" in value.lower() else (value, "", "")
             if Path(file).suffix.lower() in TABLES:
                 value = read_table(_read(base, file, settings), file, sheet, rows.get("items", {}))
+        is_rgba = re.search("colou?r", name) and schema.get("minItems") == 4
+        if is_rgba and isinstance(value, list) and len(value) == 3:
+            value = [*value, 1.0]
         _validate(name, value, schema)
         if _option(schema, "format", "path") and isinstance(value, str):
             if value != schema["default"]:

@@ -1,4 +1,4 @@
-"""Search: BM25 over a skill's description, fused with its full text and with embeddings."""
+"""Search: BM25 over a skill's description, fused with its full text, its name and embeddings."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from ..schema import Status
 from ..skill import HIDDEN, PROVEN
 from ..store import Wiki
 from .catalogue import Catalogue, Entry
-from .rankers import can_embed, fused, lexical, semantic
+from .rankers import can_embed, fused, lexical, named, semantic
 
 Method = Literal["fusion", "bm25", "embedding", "both"]
 
@@ -97,6 +97,7 @@ class Index:
             rankings.append(
                 lexical(query, [entry.full for entry in entries], self._folder / "full")
             )
+            rankings.append(named(query, [entry.card["skill_name"] for entry in entries]))
         return rankings
 
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from .terms import terms
 _UNRELATED = 0.22  # cosine that unrelated sentences reach
 _PASSAGE = 60  # words
 _PASSAGES = 16
-_FUSION = 60  # reciprocal rank fusion's usual constant
+_SATURATION = 1.2  # BM25's usual constant
 
 
 def lexical(query: str, documents: Sequence[str], folder: Path) -> Any:
@@ -26,9 +27,20 @@ def lexical(query: str, documents: Sequence[str], folder: Path) -> Any:
     if not any(documents):
         return np.zeros(len(documents))
     index = _bm25(documents, folder)
-    # A long brief repeats its subject, which would drown its other needs.
-    known = index.get_tokens_ids(list(dict.fromkeys(terms(query))))
-    return index.get_scores_from_ids(known) if known else np.zeros(len(documents))
+    scores = np.zeros(len(documents))
+    for term, count in Counter(terms(query)).items():
+        if known := index.get_tokens_ids([term]):
+            # A long brief repeats its subject, which must not drown its other needs.
+            scores += (
+                index.get_scores_from_ids(known) * count * (_SATURATION + 1) / (count + _SATURATION)
+            )
+    return scores
+
+
+def named(query: str, names: Sequence[str]) -> Any:
+    """1 for a skill whose whole name is in the query."""
+    said = set(terms(query))
+    return np.array([float(bool(words := set(terms(name))) and words <= said) for name in names])
 
 
 def semantic(query: str, vectors: Any, embedder: Embedder) -> Any:
@@ -49,14 +61,10 @@ def can_embed(query: str, embedder: Embedder) -> bool:
 
 
 def fused(rankings: Sequence[Any]) -> Any:
-    """Reciprocal rank fusion, in which equal scores share a rank."""
+    """Each ranking counts equally: its best score is scaled to 1."""
     if len(rankings) == 1:
         return rankings[0]
-    total = np.zeros(len(rankings[0]))
-    for scores in rankings:
-        better = np.searchsorted(np.sort(-scores), -scores)
-        total += np.where(scores > 0, 1 / (_FUSION + 1 + better), 0)
-    return total
+    return np.mean([scores / (scores.max() or 1) for scores in rankings], axis=0)
 
 
 def _bm25(documents: Sequence[str], folder: Path) -> Any:

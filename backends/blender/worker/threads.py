@@ -4,16 +4,27 @@ import ctypes
 import re
 from pathlib import Path
 
-_LIBRARY = re.compile(r"/.*/libOpenEXR(?:-\d+_\d+)?\.so\S*")
+_HANDLE = "ERNS0_2d121task_scheduler_handleE"
+_WITHOUT_THROWING = 1
 
 
 def empty_pools() -> None:
-    """Have OpenEXR work in the calling thread, or a fork that reads an HDRI waits for ever.
-
-    Blender offers no setting for this: even `--threads 1` leaves the pool with one thread.
-    """
-    for path in set(_LIBRARY.findall(Path("/proc/self/maps").read_text("utf-8", "replace"))):
-        library = ctypes.CDLL(path)
+    """Blender offers no setting for this: even `--threads 1` leaves a pool with one thread."""
+    # OpenEXR must work in the calling thread, or a fork that reads an HDRI waits for ever.
+    for library in _loaded(r"libOpenEXR(?:-\d+_\d+)?"):
         for minor in range(10):  # the C++ name holds the version
             if resize := getattr(library, f"_ZN7Imf_3_{minor}20setGlobalThreadCountEi", None):
                 resize(0)
+    # After `tbb::finalize`, a fork starts threads of its own, and so renders on every core.
+    for library in _loaded("libtbb"):
+        if attach := getattr(library, f"_ZN3tbb6detail2r13get{_HANDLE}", None):
+            handle = ctypes.byref(ctypes.c_void_p())
+            attach(handle)
+            library[f"_ZN3tbb6detail2r18finalize{_HANDLE}l"](
+                handle, ctypes.c_long(_WITHOUT_THROWING)
+            )
+
+
+def _loaded(name: str) -> list[ctypes.CDLL]:
+    maps = Path("/proc/self/maps").read_text("utf-8", "replace")
+    return [ctypes.CDLL(path) for path in set(re.findall(rf"/.*/{name}\.so\S*", maps))]

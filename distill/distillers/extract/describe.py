@@ -29,15 +29,14 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
     category, topic = categorise(domain, draft.title, summary, observed)
     touched = [entry for entry in domain.taxonomy.values() if re.search(entry.effect, observed)]
     use = domain.taxonomy[category].use + ", as part of a finished example" * (len(touched) > 3)
-    applicability = f'Use "{draft.title}" when you want {use}.'
+    opening = summary.partition(". ")[0].rstrip(".") + "." if summary else ""
+    applicability = f"{opening[:300] or draft.title + '.'} Use it when you want {use}."
     overview = fill(
         Path(__file__).with_name("overview.md.jinja"),
         title=draft.title,
-        summary=summary.partition(". ")[0].rstrip(".") + "."
-        if draft.steps and summary
-        else summary,
+        summary=opening if draft.steps else summary,
         steps=draft.steps or _steps(code),
-        applicability=applicability,
+        applicability=f"Use it when you want {use}.",
         parameters=_parameters(code),
         effect=observed,
     )
