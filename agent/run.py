@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ..backends.registry import load_backend
+from ..backends.workspace.arguments import Reach
 from ..backends.workspace.engines import Engines
 from ..backends.workspace.exporting import export
 from ..backends.workspace.workspace import Workspace
@@ -67,7 +68,9 @@ class Run:
         self._chat = Chat(model, engines.settings)
         self._distiller = choose_distiller(options.distiller, model, engines.settings)
         self._searchers = load_searchers(options.searchers) if options.online else {}
-        self._desk = Desk(wiki, engines, online_pool() if options.online else None)
+        self._desk = Desk(
+            wiki, engines, online_pool() if options.online else None, reach=Reach(brief=brief)
+        )
         self._folder = new_folder(options.folder, engines.settings.data / "runs", brief)
         self._workspace = Workspace.start(domain, engines, options.original)
         self.trace = Trace(

@@ -59,9 +59,12 @@ def text_path(text: str) -> Path:
 
 def decode(data: bytes, name: str, charset: str | None = None) -> str:
     """A text file's content, with Unix line ends. `charset` is what its sender said it is in."""
-    import charset_normalizer
+    from bs4.dammit import UnicodeDammit
 
-    text = charset_normalizer.from_bytes(data, cp_isolation=[charset] if charset else None).best()
-    if text is None:
+    text = (
+        UnicodeDammit(data, [charset] if charset else [], user_encodings=["utf-8"]).unicode_markup
+        or ""
+    )
+    if text.count("\0") > 1:
         raise SourceError(f"{name} is not a text file.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

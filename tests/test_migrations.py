@@ -72,6 +72,7 @@ MUSGRAVE = "n = nodes.new('ShaderNodeTexMusgrave')\n"
         ("scene.frame_end = 50 / 2", "int(50 / 2)"),
         ("scene.frame_set(50 / 2)", "int(50 / 2)"),
         ("bpy.ops.mesh.primitive_circle_add(vertices=16 / 2)", "int(16 / 2)"),
+        ("shape = bmesh.new()\nshape.edges.layers.crease.verify()", "crease_edge"),
         ("numpy.zeros(2, numpy.float)", "zeros(2, float)"),
     ],
 )

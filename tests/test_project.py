@@ -39,7 +39,7 @@ def test_imports_point_down():
 def test_workers_import_only_their_application():
     inside = [path for path in SOURCES if "worker" in path.parts or path.name == "guest.py"]
     used = {target[1] for path in inside for target in imports(path) if target[0] == "/"}
-    assert used - sys.stdlib_module_names == {"bpy", "bmesh", "mathutils", "_cycles"}
+    assert used - sys.stdlib_module_names == {"bpy", "bmesh", "mathutils", "bpy_extras", "_cycles"}
 
 
 def test_no_module_takes_a_standard_name():
@@ -58,6 +58,13 @@ def test_the_public_names_exist_and_load_lazily():
 def test_every_setting_is_documented():
     page = (ROOT / "docs/settings.md").read_text("utf-8")
     assert [n for n in Settings.model_fields if f"`STILLROOM_{n.upper()}`" not in page] == []
+
+
+def test_the_command_reference_is_current():
+    printed = subprocess.run(
+        [sys.executable, ROOT / "scripts/commands_page.py"], capture_output=True, check=True
+    )
+    assert printed.stdout == (ROOT / "docs/commands.md").read_bytes()
 
 
 def test_the_wheel_has_every_file_and_no_foreign_skill(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from stillroom.agent.run import Options, Run
 from stillroom.runtime.settings import load_settings
 from stillroom.wiki.store import mint_id, online_pool
-from support import RING, completion, put_basics, run, write
+from support import RING, completion, put, put_basics, run, skill, write
 
 PLAN = completion(json.dumps({"steps": ["Model it.", "Light it."], "needs": ["sphere", "light"]}))
 DONE = completion("It is done.")
@@ -87,6 +87,13 @@ def test_however_it_ends_the_work_is_kept(carry_out, server, options, state):
     assert (trace.exit, len(trace.calls)) == (state, options.get("max_steps", 2))
     assert Path(trace.artifact).is_file()
     assert "apply_skill" not in json.dumps(server.requests[1][2])
+
+
+def test_a_model_can_pass_only_files_that_the_brief_names(carry_out, wiki, tmp_path):
+    put(wiki, "echo", skill("print(rows)", "rows: list = []"))
+    secret = str(write(tmp_path / "salaries.csv", "a,b\n1,2\n"))
+    trace = carry_out(PLAN, choice("ball"), calls(applying("echo", rows=secret)), DONE, DONE)
+    assert "does not name the file" in trace.calls[0]["result"]["error"]["message"]
 
 
 def test_tools_work_through_the_responses_api(carry_out, server, monkeypatch):

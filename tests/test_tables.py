@@ -42,6 +42,11 @@ def test_untidy_csv_gives_the_clean_table(data):
     assert read_table(data, "a.csv", "", RECORD) == CLEAN
 
 
+def test_a_gap_leaves_its_column_numbers_and_utf8_is_never_taken_for_another_encoding():
+    rows = read_table("Who,N\nö 👨‍🔧 ✅,1\nb,n/a\nc,２\n".encode(), "a.csv", "", {})
+    assert rows[1:] == [["ö 👨‍🔧 ✅", 1], ["b", "n/a"], ["c", 2]]
+
+
 def test_rows_take_the_shape_of_the_parameter():
     pair = {"type": "array", "prefixItems": [{"type": "string"}, {"type": "number"}]}
     assert read_table(b"Year,Sales\n2024,3\n", "a.csv", "", pair) == [["2024", 3]]

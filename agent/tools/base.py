@@ -9,6 +9,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from ...backends.workspace.arguments import Reach
 from ...backends.workspace.engines import Engines
 from ...runtime.errors import NotFoundError, StillroomError, UsageError
 from ...wiki.skill import Skill
@@ -23,6 +24,7 @@ class Desk:
     engines: Engines
     pool: Wiki | None = None
     searchers: list[str] = field(default_factory=list)
+    reach: Reach = field(default_factory=Reach)
     progress: Callable[[int, int], None] | None = None
 
     @property

@@ -50,7 +50,9 @@ def apply_skill(
     """Run a skill's code, as it is, on the document. A step that is `failed` or `not_applicable`
     changes nothing. To try other parameters, undo the step first.
     """
-    return _told(Workspace.open(workspace, desk.engines).apply(desk.skill(skill_id), parameters))
+    return _told(
+        Workspace.open(workspace, desk.engines).apply(desk.skill(skill_id), parameters, desk.reach)
+    )
 
 
 def run_code(

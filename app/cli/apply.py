@@ -45,9 +45,9 @@ def command(
     check_target(out, load_backend(domain).domain, [path_text(into)] if into else [])
     with Engines(sandbox=not no_sandbox) as engines, tempfile.TemporaryDirectory() as home:
         for step in planned:  # a wrong call is refused before anything runs
-            check_arguments(step.parameters, step.schemas(), step.base, engines.settings)
+            check_arguments(step.parameters, step.schemas(), step.reach, engines.settings)
         workspace = Workspace.start(domain, engines, into, Path(home))
-        outcomes = [workspace.apply(step.skill, step.parameters, step.base) for step in planned]
+        outcomes = [workspace.apply(step.skill, step.parameters, step.reach) for step in planned]
         report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
         if workspace.record.steps:
             report |= dataclasses.asdict(export(workspace, out))

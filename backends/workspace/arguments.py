@@ -16,6 +16,28 @@ from ...runtime.settings import MB, Settings
 from .tables import TABLES, read_table
 
 
+@dataclass(frozen=True)
+class Reach:
+    """The files that parameters may name."""
+
+    base: Path = Path()  # where relative paths start
+    brief: str | None = None  # if a model chooses the values, only files that this names
+
+    def read(self, name: str, settings: Settings) -> bytes:
+        path = self.base / Path(name).expanduser()
+        if self.brief is not None and not re.search(
+            rf"(?<![\w/.~-]){re.escape(name)}(?![\w/-]|\.\w)", self.brief
+        ):
+            raise UsageError(f"The brief does not name the file {name}, so it is not read.")
+        if not path.is_file():
+            raise UsageError(f"There is no file {path_text(path)}.")
+        if path.stat().st_size > settings.max_file_mb * MB:
+            raise UsageError(
+                f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB)."
+            )
+        return path.read_bytes()
+
+
 @dataclass
 class Arguments:
     values: dict[str, Any] = field(default_factory=dict)
@@ -24,9 +46,9 @@ class Arguments:
 
 
 def check_arguments(
-    given: Mapping[str, Any], schemas: Mapping[str, Any], base: Path, settings: Settings
+    given: Mapping[str, Any], schemas: Mapping[str, Any], reach: Reach, settings: Settings
 ) -> Arguments:
-    """Raises `UsageError`. Relative paths start at `base`."""
+    """Raises `UsageError`."""
     checked = Arguments()
     for name, value in given.items():
         if name not in schemas:
@@ -40,7 +62,7 @@ def check_arguments(
         if (rows := _option(schema, "type", "array")) and isinstance(value, str):
             file, _, sheet = value.partition("#") if ".xlsx#" in value.lower() else (value, "", "")
             if Path(file).suffix.lower() in TABLES:
-                value = read_table(_read(base, file, settings), file, sheet, rows.get("items", {}))
+                value = read_table(reach.read(file, settings), file, sheet, rows.get("items", {}))
         is_rgba = re.search("colou?r", name) and schema.get("minItems") == 4
         if is_rgba and isinstance(value, list) and len(value) == 3:
             value = [*value, 1.0]
@@ -48,7 +70,7 @@ def check_arguments(
         if _option(schema, "format", "path") and isinstance(value, str):
             if value != schema["default"]:
                 checked.values[name] = stored = f"given/{name}/{Path(value).name}"
-                checked.files[f"code/{stored}"] = _read(base, value, settings)
+                checked.files[f"code/{stored}"] = reach.read(value, settings)
                 checked.paths.append(name)
         elif isinstance(value, float) and schema.get("type") == "integer":
             checked.values[name] = int(value)
@@ -84,14 +106,3 @@ def _validate(name: str, value: Any, schema: Mapping[str, Any]) -> None:
         raise UsageError(
             f"`{name}` is not valid: {problem:.300}.", f"Its default is {default:.300}."
         ) from None
-
-
-def _read(base: Path, name: str, settings: Settings) -> bytes:
-    path = base / Path(name).expanduser()
-    if not path.is_file():
-        raise UsageError(f"There is no file {path_text(path)}.")
-    if path.stat().st_size > settings.max_file_mb * MB:
-        raise UsageError(
-            f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB)."
-        )
-    return path.read_bytes()

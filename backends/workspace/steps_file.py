@@ -15,7 +15,7 @@ from ...runtime.files import decode, path_text
 from ...wiki.contract import parameter_schema
 from ...wiki.skill import CODE, Skill
 from ...wiki.store import Wiki
-from .arguments import parse_value
+from .arguments import Reach, parse_value
 
 _READERS = {
     ".json": json.loads,
@@ -36,7 +36,7 @@ class _Written(BaseModel):
 class Planned:
     skill: Skill
     parameters: dict[str, Any]
-    base: Path  # where its relative paths start
+    reach: Reach
 
     def schemas(self) -> dict[str, Any]:
         return (
@@ -48,9 +48,11 @@ def plan(
     wiki: Wiki, skill_ids: Sequence[str], file: Path | None, settings: Sequence[str]
 ) -> list[Planned]:
     """The named skills, then the file's. A setting without an id goes to each that has the parameter."""
-    steps = [Planned(wiki.get(skill_id), {}, Path()) for skill_id in skill_ids]
+    steps = [Planned(wiki.get(skill_id), {}, Reach()) for skill_id in skill_ids]
     if file:
-        steps += [Planned(wiki.get(one.skill), one.parameters, file.parent) for one in _read(file)]
+        steps += [
+            Planned(wiki.get(one.skill), one.parameters, Reach(file.parent)) for one in _read(file)
+        ]
     if not steps:
         raise UsageError("There is nothing to apply.", "Name a skill, or pass --steps.")
     for setting in settings:

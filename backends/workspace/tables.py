@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Mapping
@@ -18,7 +19,7 @@ Rows = list[list[Any]]
 
 _NUMERIC = ("number", "integer")
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})?(\.\d+)?(?<=\d)([eE][-+]?\d{1,2})?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(\1\d{3})*([.,]\d+)?")
 _MAX_CELLS = 1_000_000
 
 
@@ -144,7 +145,7 @@ def _trimmed(rows: Rows) -> Rows:
 
 
 def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
-    """A column becomes numbers if all its cells below the first are, with a point or with a comma."""
+    """A column becomes numbers if most of its cells are, with a point or with a comma."""
     columns: Rows = [list(column) for column in zip(*rows, strict=True)]
     cells = [cell for row in rows for cell in row if cell]
     marks = [
@@ -156,10 +157,12 @@ def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
     ]
     for at, column in enumerate(columns):
         body = [cell for cell in column[len(column) > 1 :] if cell]
-        fitting = [
-            mark for mark in marks or ".," if all(_number(cell, mark) is not None for cell in body)
-        ]
-        if _kind(item, at) == "string" or not fitting:
+        counts = {
+            mark: sum(_number(cell, mark) is not None for cell in body) for mark in marks or ".,"
+        }
+        fitting = [mark for mark, count in counts.items() if count == max(counts.values())]
+        codes = any(re.fullmatch(r"0\d+", cell) for cell in body)
+        if _kind(item, at) == "string" or codes or counts[fitting[0]] < len(body) / 2:
             continue
         unclear = [
             cell for cell in body if "," in cell and len({_number(cell, m) for m in fitting}) > 1
@@ -178,7 +181,7 @@ def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
 
 def _number(text: str, mark: str) -> float | None:
     """With `mark` before the decimals. Codes such as 007 are not numbers."""
-    text = text.replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
     if (grouped := _GROUPED.fullmatch(text)) and grouped[1] != mark:
         text = text.replace(grouped[1], "")
     text = text.translate(str.maketrans(",.", ".,")) if mark == "," else text

@@ -24,7 +24,7 @@ from ..base import Attempt, Observation, Rendering
 from ..effects import effect_between, items
 from ..engine import DOCUMENT, Engine
 from .applicability import missing_capability, obstacle
-from .arguments import check_arguments
+from .arguments import Reach, check_arguments
 from .engines import Engines
 from .opening import open_original
 from .record import FORMAT, Outcome, Record, Step, StepError
@@ -83,13 +83,15 @@ class Workspace:
             raise StoreError(f"{where} has format {record.format}.", "Upgrade Stillroom.")
         return record
 
-    def apply(self, skill: Skill, parameters: Mapping[str, Any], base: Path = Path()) -> Outcome:
-        """Raises `UsageError` for a wrong parameter. Paths in parameters start at `base`."""
+    def apply(
+        self, skill: Skill, parameters: Mapping[str, Any], reach: Reach | None = None
+    ) -> Outcome:
+        """Raises `UsageError` for a wrong parameter."""
         with self.turn() as (record, engine, _):
             if outcome := obstacle(skill, record):
                 return outcome
             schemas = parameter_schema(skill.code[CODE])["properties"]
-            given = check_arguments(parameters, schemas, base, engine.settings)
+            given = check_arguments(parameters, schemas, reach or Reach(), engine.settings)
             meta = skill.meta
             step = Step(
                 skill_id=meta.skill_id,

@@ -107,7 +107,7 @@ def _render(scene: Any, shot: dict[str, Any], aspect: float, folder: Path) -> No
     cycles.use_denoising = shot["finished"] and _cycles.with_openimagedenoise
     if cycles.use_denoising:
         cycles.denoiser = "OPENIMAGEDENOISE"
-        cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "NONE"
+        cycles.denoising_quality, cycles.denoising_prefilter = "FAST", "FAST"
     undenoised = shot["finished"] and not cycles.use_denoising
     cycles.samples = shot["samples"] * (4 if undenoised else 1)
     render.filepath = str(folder / shot["name"])
