@@ -1,7 +1,6 @@
 """Print docs/commands.md from the program's own help."""
 
 import typer
-
 from stillroom.app.cli import app
 
 OPENING = """# Commands
@@ -12,11 +11,12 @@ Every command takes `--wiki` and `--json`. With `--json`, standard output is one
 error is `{"error": {kind, message, remedy}}`. Progress goes to standard error. The exit status is 0 for
 success, 1 if any resource or step failed (the rest are still done and kept), and 2 for a wrong call.
 
-A *card* is `{skill_id, skill_name, domain, category_path, status, exec_ok, source, path}`.
+A *card* is `{skill_id, skill_name, domain, category_path, status, exec_ok, source, path}`, and `skills` is
+a list of cards.
 
 | Command | JSON keys |
 |---|---|
-| `distill`, `import` | `skills`: cards. `resources: [{source, status, reason, skills}]`, `contact_sheet`, `tokens` |
+| `distill`, `import` | `skills`, `resources: [{source, status, reason, skills}]`, `contact_sheet`, `tokens` |
 | `evidence` | See [Video](video.md#evidencejson) |
 | `list`, `search`, `route`, `verify`, `promote` | `skills` |
 | `submit` | `skills`, and `reports: [{skill_id, status, reason, gates, render}]` |

@@ -9,8 +9,8 @@ from stillroom.distill.importing import import_skills
 from stillroom.distill.submission import submit_file
 from support import picture, put, put_basics, run, skill, write
 
-RELEASED = """def create_object(scene_name: str = "Scene", object_name: str = "Buoy", location: tuple = (0, 0, 0),
-                  scale: float = 1, **kwargs) -> str:
+RELEASED = """def create_object(scene_name: str = "Scene", object_name: str = "Buoy",
+                  location: tuple = (0, 0, 0), scale: float = 1, **kwargs) -> str:
     import bpy
     scene = bpy.data.scenes.get(scene_name) or bpy.data.scenes[0]
     bpy.ops.mesh.primitive_cone_add(location=location, depth=2 * scale)
@@ -21,7 +21,16 @@ RELEASED = """def create_object(scene_name: str = "Scene", object_name: str = "B
 if __name__ == "__main__":
     create_object()
 """
-PROSE = "> **Skill Name**: {name}\n\n* **Mechanism**: One cone, which stands for a thing that floats.\n\n* **Overall Applicability**: Harbours\n  and lakes.\n\n```python\n{code}```\n"
+PROSE = """> **Skill Name**: {name}
+
+* **Mechanism**: One cone, which stands for a thing that floats.
+
+* **Overall Applicability**: Harbours
+  and lakes.
+
+```python
+{code}```
+"""
 
 
 def released(library, folder, name, code, video, *, fenced_only=False):

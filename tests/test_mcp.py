@@ -16,7 +16,11 @@ from support import PROGRAM, picture, put_basics, write
 ARTICLE = (
     "# A Blender traffic cone\n\nA cone of height two, in bright orange.\n\n![result](cone.png)\n"
 )
-CONE = "import bpy\n\ndef apply(scene, *, height: float = 2.0):\n    bpy.ops.mesh.primitive_cone_add(depth=HEIGHT)\n"
+CONE = """import bpy
+
+def apply(scene, *, height: float = 2.0):
+    bpy.ops.mesh.primitive_cone_add(depth=HEIGHT)
+"""
 
 
 def connect(wiki, mode="auto", **environment):

@@ -136,7 +136,8 @@ def test_a_missing_capability_is_not_applicable(workspace, wiki, tmp_path):
         ("scene.view_settings.exposure = 9", ["washed_out"]),
         ("bpy.data.objects.remove(scene.objects['Sun'])", ["no_light"]),
         (
-            "i = bpy.data.images.new('Wood', 1, 1); i.source = 'FILE'; i.filepath = '/gone.png'; i.use_fake_user = True",
+            "i = bpy.data.images.new('Wood', 1, 1); i.source = 'FILE'\n"
+            "i.filepath = '/gone.png'; i.use_fake_user = True",
             ["missing_texture"],
         ),
     ],
@@ -163,7 +164,8 @@ def test_an_export_has_credits_and_a_script_that_rebuilds_it_alone(workspace, wi
     credits = json.loads((tmp_path / "out/lamp.credits.json").read_bytes())
     assert [step["skill_id"] for step in credits["steps"]] == ["ball", "label", None]
     (tmp_path / "mine.png").unlink()
-    look = "result = [bpy.data.objects.keys(), bpy.context.scene.frame_end, bpy.data.images['mine.png'].size[0]]"
+    look = "result = [bpy.data.objects.keys(), bpy.context.scene.frame_end,"
+    look += " bpy.data.images['mine.png'].size[0]]"
     rebuild = f"import runpy\nrunpy.run_path({exported.script!r})\n"
     for before, file in (("", "lamp.blend"), (rebuild, "lamp.rebuilt.blend")):
         opened = f"{before}bpy.ops.wm.open_mainfile(filepath=path)\n{look}"
