@@ -34,6 +34,8 @@ def frames(video):
             },
         ),
         ("av1.mkv", {"codec": "libsvtav1", "rate": 10, "options": {"preset": "12"}}),
+        ("slow.mp4", {"inset": True, "options": {"preset": "slow"}}),
+        ("hevc.mov", {"codec": "libx265", "options": {"preset": "ultrafast"}}),
         ("clip.gif", {"codec": "gif", "rate": 5, "options": {}}),
         ("intra.mkv", {"rate": 10, "options": {"preset": "ultrafast", "g": "1"}}),
     ],

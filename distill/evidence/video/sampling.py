@@ -1,16 +1,18 @@
 """Two pictures a second from a video, decoding as little as it can.
 
-Groups of pictures are decoded side by side, without their B-frames. A group is left early once
+Groups of pictures are decoded side by side, without the frames that no other needs. A group is left early once
 only tiny packets remain and its picture is already that of the next key frame.
 """
 
 import itertools
 import os
+import re
 import statistics
 import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any
 
 import av
@@ -25,26 +27,34 @@ from .pictures import Picture
 
 TICK = 0.5  # seconds between samples
 _LONGEST_RUN = 10.5  # seconds; it bounds the pictures held for a video with few key frames
-_SMOOTH = 0.07  # with a longer gap between frames, a B-frame may be the only sight of a step
+_SMOOTH = 0.07  # with a longer gap between frames, a skipped frame may be the only sight of a step
+# With one reference, x264's P-frames need no B-frame. With more, skipping those corrupts the text.
+_ONE_REFERENCE = re.compile(rb"x264 - core [^\0]* ref=1 ")
 _WORKERS = min(4, os.cpu_count() or 1)
+
+
+@dataclass
+class _Source:
+    origin: float
+    skipped: str = "NONREF"
+    spare: list[Any] = field(default_factory=list)  # decoders, whose buffers are dear to make again
 
 
 class _Run:
     """Packets from one key frame on. If they do not reach the next, another run continues them."""
 
-    def __init__(
-        self, packets: list[Any], decoder: Any, spare: list[Any], origin: float, *, ends: bool
-    ) -> None:
-        self.decoder, self.ends, self._spare = decoder, ends, spare
-        self._origin = origin
-        times = [_time(packet) - origin for packet in packets]
+    def __init__(self, packets: list[Any], decoder: Any, source: _Source, *, ends: bool) -> None:
+        self.decoder, self.ends, self._source = decoder, ends, source
+        times = [_time(packet) - source.origin for packet in packets]
         gaps = [later - earlier for earlier, later in itertools.pairwise(sorted(times))]
         usual = statistics.median(packet.size for packet in packets)
         loud = [
             t for t, packet in zip(times, packets, strict=True) if packet.size > 3 * usual + 150
         ]
         self._quiet_from, self._last = max(loud, default=0), max(times)
-        self._frames = self._decode(packets, smooth=max(gaps, default=1) < _SMOOTH)
+        self._frames = self._decode(
+            packets, source.skipped if max(gaps, default=1) < _SMOOTH else "DEFAULT"
+        )
         self._first: list[Picture] | None = None
         self._lock = threading.Lock()
 
@@ -70,11 +80,11 @@ class _Run:
         del self._frames
         if self.ends:
             self.decoder.flush_buffers()
-            self._spare.append(self.decoder)
+            self._source.spare.append(self.decoder)
         return [picture.prepared() for picture in kept.values()]
 
-    def _decode(self, packets: list[Any], *, smooth: bool) -> Iterator[Picture]:
-        self.decoder.skip_frame = "BIDIR" if smooth else "DEFAULT"
+    def _decode(self, packets: list[Any], skipped: str) -> Iterator[Picture]:
+        self.decoder.skip_frame = skipped
         for packet in [*packets, None] if self.ends else packets:
             try:
                 frames = self.decoder.decode(packet)
@@ -82,7 +92,9 @@ class _Run:
                 continue  # a player shows the frames after a damaged one, too
             for frame in frames:
                 stamp = frame.pts if frame.pts is not None else frame.dts or 0
-                yield Picture(frame, max(0, float(stamp * packets[0].time_base) - self._origin))
+                yield Picture(
+                    frame, max(0, float(stamp * packets[0].time_base) - self._source.origin)
+                )
 
 
 class Samples:
@@ -93,8 +105,7 @@ class Samples:
         if stream is None or stream.codec_context is None:
             raise SourceError(f"{name} has no video that can be decoded.")
         self._container, self._stream, self._name = container, stream, name
-        self._origin = start_of(container)
-        self._spare: list[Any] = []  # decoders, whose buffers are dear to make again
+        self._source = _Source(start_of(container))
         self.duration = 0.0
 
     def __iter__(self) -> Iterator[Picture]:
@@ -138,27 +149,32 @@ class Samples:
                 run = _Run(
                     packets,
                     decoder or self._decoder(),
-                    self._spare,
-                    self._origin,
+                    self._source,
                     ends=packet.is_keyframe,
                 )
                 packets, decoder = [], None if run.ends else run.decoder
                 yield run
             packets.append(packet)
         if packets:
-            yield _Run(packets, decoder or self._decoder(), self._spare, self._origin, ends=True)
+            yield _Run(packets, decoder or self._decoder(), self._source, ends=True)
 
     def _packets(self) -> Iterator[Any]:
         for packet in self._container.demux():  # sound too, as it may outlast the picture
             if packet.size and packet.time_base:
                 end = _time(packet) + float((packet.duration or 0) * packet.time_base)
-                self.duration = max(self.duration, end - self._origin)
+                self.duration = max(self.duration, end - self._source.origin)
                 if packet.stream is self._stream:
+                    if packet.is_keyframe and b"x264 - core" in (
+                        opening := bytes(memoryview(packet)[:2000])
+                    ):
+                        self._source.skipped = (
+                            "BIDIR" if _ONE_REFERENCE.search(opening) else "NONREF"
+                        )
                     yield packet
 
     def _decoder(self) -> Any:
-        if self._spare:
-            return self._spare.pop()
+        if self._source.spare:
+            return self._source.spare.pop()
         model: Any = self._stream.codec_context
         decoder: Any = av.CodecContext.create(model.codec, "r")
         decoder.extradata, decoder.thread_count = model.extradata, 1
