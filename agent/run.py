@@ -23,11 +23,11 @@ from ..runtime.files import path_text
 from ..runtime.templates import fill
 from ..wiki.search import Filters, Index
 from ..wiki.store import Wiki, online_pool
+from .journal import Exit, Trace, keep_picture, new_folder, save
 from .selection import Selection, check_strategy, select
 from .tools import TOOLS
 from .tools.base import Desk, Reply, refusal
 from .tools.library import views
-from .trace import Exit, Trace, keep_picture, new_folder, save
 
 _BUILDING = ("run_code", "describe_workspace", "render_workspace", "undo_step")
 _CHANGING = ("apply_skill", "run_code", "undo_step")

@@ -137,7 +137,7 @@ def test_an_article_by_address_with_its_pictures_and_licence(server):
     assert any(piece.text.startswith("Größe") for piece in found.pieces)
 
 
-@pytest.mark.parametrize(("status", "said"), [(404, "HTTP 404"), (403, "pass the file")])
+@pytest.mark.parametrize(("status", "said"), [(404, "HTTP 404"), (403, "pass the local file")])
 def test_a_page_that_cannot_be_had_names_the_cause(server, status, said):
     server.pages["/a"] = (status, {}, b"")
     (found,) = resources(server.url.replace("//", "//me:hunter2@") + "/a")

@@ -126,6 +126,16 @@ def test_chapters_give_verified_skills_and_a_broken_video_stops_nothing(wiki, tm
     assert distill_sources([chaptered], "blender", wiki).resources[0].status == "skipped"
 
 
+def test_code_that_fails_still_leaves_the_steps(wiki, tmp_path):
+    record(
+        tmp_path / "a.mp4",
+        [CUBE, f"{CUBE}\n\nbpy.data.absent.clear()"],
+        Look(font_size=18, **QUICK),
+    )
+    skills = distill_sources([tmp_path / "a.mp4"], "blender", wiki).skills
+    assert [skill.status for skill in skills] == ["failed", "reference"]
+
+
 def test_a_model_gets_speech_frames_and_code_by_time(wiki, server, monkeypatch, chaptered):
     monkeypatch.setenv("STILLROOM_BASE_URL", server.url)
     server.replies = [completion('{"skills": []}')] * 2

@@ -109,6 +109,7 @@ def test_unknown_keys_and_a_byte_order_mark_survive(wiki):
 
 
 def test_where_a_wiki_is_found(tmp_path, monkeypatch):
+    monkeypatch.delenv("STILLROOM_DATA")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.delenv("STILLROOM_WIKI")

@@ -67,6 +67,10 @@ class Foreign:
         )
 
     @property
+    def is_video(self) -> bool:
+        return bool(re.search("youtu|video", f"{self.origin.get('type')} {self.address}"))
+
+    @property
     def scripts(self) -> list[str]:
         return sorted(
             (n for n in self.files if re.fullmatch(r"code/[^/]+\.py", n)),
@@ -119,9 +123,7 @@ def adapt(foreign: Foreign, job: Job) -> Candidate:
         or f'Use "{foreign.name}" when you want {domain.taxonomy[path[0]].use}.',
         overview=_overview(foreign, code, effect),
         source=Source(
-            type="video"
-            if "youtu" in f"{foreign.origin.get('type')} {foreign.address}"
-            else "import",
+            type="video" if foreign.is_video else "import",
             uri=foreign.address or path_text(foreign.folder),
             identity=job.resource.identity,
             content_hash=job.resource.content_hash,

@@ -84,10 +84,9 @@ def import_released(
         for report in (
             Batch(wiki, context, adopter, jobs, False, sandbox, progress).run(resources).resources
         ):
-            first, *others = adopter.repeats[report.source]
-            repeat = dataclasses.replace(
-                report, status="duplicate", reason=f"It repeats {first.name}, from the same video."
-            )
+            _, *others = adopter.repeats[report.source]
+            reason = f"It repeats {Path(report.source).name}, from the same video."
+            repeat = dataclasses.replace(report, status="duplicate", reason=reason)
             reports += [
                 report,
                 *(dataclasses.replace(repeat, source=path_text(one.folder)) for one in others),
@@ -108,10 +107,12 @@ def _read(folder: Path, context: Context) -> Foreign:
 
 
 def _repeats(skills: list[Foreign]) -> list[list[Foreign]]:
-    """Skills from one address whose names share a telling word. Those with code are tried first."""
+    """Skills from one video whose names share a telling word. Those with code are tried first."""
     groups: dict[str, list[list[Foreign]]] = defaultdict(list)
     for skill in skills:
-        known = groups[skill.address or path_text(skill.folder)]
+        known = groups[
+            skill.address if skill.is_video and skill.address else path_text(skill.folder)
+        ]
         alike = [group for group in known if any(_words(skill) & _words(other) for other in group)]
         known[:] = [
             *(group for group in known if group not in alike),

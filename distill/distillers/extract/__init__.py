@@ -1,5 +1,6 @@
 """`extract`: lift the code that a resource contains. It needs no model, and invents nothing."""
 
+import itertools
 from collections import Counter
 
 from ....backends.effects import effect_between
@@ -30,15 +31,24 @@ class Extract:
 
     def distill(self, job: Job) -> Yield:
         if job.resource.video:
-            found, without_code = video_drafts(job)
-            candidates = [lift(draft, job) for draft in found]
-            candidates += filter(None, (illustrated_steps(job, part) for part in without_code))
-            return Yield([*map(job.examine, candidates)], "It shows no code, and too few steps.")
+            return _of_video(job)
         try:
             found = drafts(job)
         except NothingToLift as reason:
             return Yield(empty_because=str(reason))
         return Yield([job.examine(lift(draft, job)) for draft in found])
+
+
+def _of_video(job: Job) -> Yield:
+    """A chapter that gives no working code still gives its steps."""
+    found = video_drafts(job)
+    verdicts = [job.examine(lift(draft, job)) for draft in found]
+    working = [draft for draft, verdict in zip(found, verdicts, strict=True) if not verdict.problem]
+    covered = [piece.section for draft in working for piece in draft.pieces]
+    for section, pieces in itertools.groupby(job.evidence.pieces, lambda piece: piece.section):
+        if section not in covered and (steps := illustrated_steps(job, list(pieces))):
+            verdicts.append(job.examine(steps))
+    return Yield(verdicts, "It shows no code, and too few steps.")
 
 
 def lift(draft: Draft, job: Job) -> Candidate:

@@ -1,4 +1,4 @@
-"""A reference skill of illustrated steps, from a part of a video that shows no code."""
+"""A reference skill of illustrated steps, from a part of a video that gives no working code."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def illustrated_steps(job: Job, pieces: list[Piece]) -> Candidate | None:
         steps=[(clock(frame.time), plain(frame.text), name) for name, frame in steps.items()],
     )
     return Candidate(
-        part=title,
+        part=f"steps:{title}",
         name=title,
         category_path=path,
         tags=tags_for(domain, path, f"{title} {speech}", None),

@@ -1,4 +1,4 @@
-"""The scripts that a video shows, as drafts, and the parts of it that show none."""
+"""The scripts that a video shows, as drafts."""
 
 import ast
 import dataclasses
@@ -17,7 +17,7 @@ from .titles import video_title
 _STEPS = 24
 
 
-def video_drafts(job: Job) -> tuple[list[Draft], list[list[Piece]]]:
+def video_drafts(job: Job) -> list[Draft]:
     domain, pieces = job.engine.backend.domain, job.evidence.pieces
     scripts = [blocks for blocks in job.evidence.scripts() if _drives(blocks, domain)]
     groups = [group for blocks in scripts for group in _results(blocks, domain)]
@@ -43,9 +43,7 @@ def video_drafts(job: Job) -> tuple[list[Draft], list[list[Piece]]]:
         )
         numbered = {"part": f"{title}#{repeats + 1}", "title": f"{title} ({repeats + 1})"}
         drafts.append(dataclasses.replace(draft, **numbered) if repeats else draft)
-    used = [piece.section for draft in drafts for piece in draft.pieces]
-    chapters = [list(group) for _, group in itertools.groupby(pieces, lambda piece: piece.section)]
-    return drafts, [chapter for chapter in chapters if chapter[0].section not in used]
+    return drafts
 
 
 def plain(speech: str) -> str:
