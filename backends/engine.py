@@ -108,10 +108,21 @@ class Engine:
         return Attempt(stage, None, reopened.seen, document)
 
     def attempt(
-        self, code: Files, stage: Stage, arguments: Mapping[str, Any] | None = None, times: int = 1
+        self,
+        code: Files,
+        stage: Stage,
+        arguments: Mapping[str, Any] | None = None,
+        times: int = 1,
+        only: Sequence[str] | None = None,
     ) -> Attempt:
-        """Apply a skill, and describe the result as the skill's own process saw it."""
-        request = {"op": "apply", "stage": stage, "times": times, "arguments": arguments or {}}
+        """Apply a skill, and describe the result, or `only` those items, as its own process saw it."""
+        request = {
+            "op": "apply",
+            "stage": stage,
+            "times": times,
+            "arguments": arguments or {},
+            "only": only,
+        }
         return _attempt(stage, self.run(request, code, patience=max(1, times * times)))
 
     def witness(self, code: Files, stage: Stage, times: int = 1) -> Attempt:

@@ -90,8 +90,9 @@ def _explain(engine: Engine, failure: Failure | None, code: Files) -> str:
 
 def _compose(engine: Engine, code: Files, stage: Stage, proof: Proof) -> None:
     """Learn whether the skill can follow other work, and itself."""
-    twice = engine.attempt(code, "populated", times=2)
-    once = engine.attempt(code, "populated") if twice.failure else twice
+    theirs = [key for key, item in items(engine.untouched("populated")).items() if item.content]
+    twice = engine.attempt(code, "populated", times=2, only=theirs)
+    once = engine.attempt(code, "populated", only=theirs) if twice.failure else twice
     if once.failure:
         problem = f"It fails on a document that has things in it: {once.failure}"
     else:

@@ -26,6 +26,7 @@ def start() -> dict[str, Any]:
         raise SystemExit(f"Blender {bpy.app.version_string} is too old; 4.2 or later is needed")
     stages.reset()
     shots.warm_up(Path.cwd())
+    observe()  # forks inherit what it learns of Blender's types
     stages.reset()
     threads.empty_pools()
     return {"engine": "blender", "version": bpy.app.version_string}
@@ -35,7 +36,7 @@ def handle(job: "Job") -> dict[str, Any]:
     request = job.request
     if (job.inputs / "document").exists():
         with _quietly():
-            files.load(job.inputs / "document")
+            files.load(job.inputs / "document", to_save="save" in request)
     match request["op"]:
         case "apply":
             stages.build(request["stage"])
@@ -68,7 +69,7 @@ def _apply(job: "Job", times: int) -> dict[str, Any]:
         returned = job.apply(bpy.context.scene)
     stages.settle()
     if "save" not in job.request:
-        return observe()
+        return observe(job.request.get("only"))
     notes = []
     if _handler_count() > handlers:
         notes.append(

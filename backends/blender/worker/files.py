@@ -12,9 +12,9 @@ from . import stages
 _WITH_FILES = ("images", "libraries", "fonts", "sounds", "movieclips", "cache_files", "volumes")
 
 
-def load(path: Path | str) -> None:
-    """With its window layout, so that a user gets that back. Its scripts never run."""
-    bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=True, use_scripts=False)
+def load(path: Path | str, *, to_save: bool) -> None:
+    """Its window layout is needed only so that a user gets it back. Its scripts never run."""
+    bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=to_save, use_scripts=False)
 
 
 def save(target: Path) -> None:
@@ -37,7 +37,7 @@ def pack(own_folders: Path) -> None:
 
 def adopt(path: str) -> dict[str, Any]:
     """Open a user's file where it lies, and make its references hold wherever it is saved."""
-    load(path)
+    load(path, to_save=True)
     made, running = bpy.data.version[:2], bpy.app.version[:2]
     warnings = []
     if made > running:

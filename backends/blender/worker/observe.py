@@ -1,7 +1,7 @@
 """Describe the open document: what is in it, in words and digests."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import bpy
@@ -16,14 +16,18 @@ _NAMED = {"images": "image", "textures": "texture", "particles": "particle syste
 _TREES = {"GEOMETRY": "geometry node tree", "SHADER": "shader node group"}
 
 
-def observe() -> dict[str, Any]:
+def observe(only: Container[str] | None = None) -> dict[str, Any]:
+    """Digests take most of the time, so `only` some items may be asked for."""
+    items = {key: item for key, item in _items() if only is None or key in only}
     flaws = [
         f"The mesh {mesh.name!r} refers to vertices that it does not have, which can crash Blender."
         for mesh in bpy.data.meshes
         if _is_broken(mesh)
     ]
     return {
-        "items": dict(_items()),
+        "items": {
+            key: {"digest": digest(*item.pop("state")), **item} for key, item in items.items()
+        },
         "visible": bool(flaws) or _has_subject(),
         "flaws": flaws,
         "details": {"unassigned": unassigned_materials(), "frames": survey.moving_frames()},
@@ -35,11 +39,11 @@ def _has_subject() -> bool:
     faces = [solid.faces for solid in survey.solids()]
     equipped = any(thing.type in {"LIGHT", "CAMERA"} for thing in bpy.context.scene.objects)
     is_set = equipped and len(faces) <= 3 and set(faces) == {1}
-    return bool(faces and not is_set) or bool(survey.wires())
+    return not is_set and bool(faces or survey.wires())
 
 
 def _item(label: str, *state: Any, **flags: bool) -> dict[str, Any]:
-    return {"label": label, "digest": digest(*state), **flags}
+    return {"label": label, "state": state, **flags}
 
 
 def _items() -> Iterator[tuple[str, dict[str, Any]]]:

@@ -39,7 +39,8 @@ def take(request: dict[str, Any], folder: Path) -> dict[str, Any]:
     if not own_camera:
         _frame(scene, request.get("frames") or [None])
     if not own_light:
-        studio.add_lights(scene, any_world=not request["own_light"] and studio.has_light(scene))
+        any_world = not request["own_light"] and studio.has_light(scene)
+        studio.add_lights(scene, any_world=any_world, finished=any(s["finished"] for s in shots))
     aspect = scene.render.resolution_x / scene.render.resolution_y
     for shot in shots:
         if shot.get("control"):

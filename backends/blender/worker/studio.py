@@ -112,7 +112,7 @@ def add_floor(scene: Any, points: list[Vector]) -> None:
     scene.collection.objects.link(floor)
 
 
-def add_lights(scene: Any, *, any_world: bool) -> None:
+def add_lights(scene: Any, *, any_world: bool, finished: bool) -> None:
     """Key, fill and rim light around the camera's line of sight, and something to reflect."""
     bpy.context.view_layer.update()
     facing = scene.camera.matrix_world.to_euler().z
@@ -122,25 +122,29 @@ def add_lights(scene: Any, *, any_world: bool) -> None:
         sun.rotation_euler = (math.radians(90 - elevation), 0, facing + math.radians(azimuth))
         scene.collection.objects.link(sun)
     if any_world or is_default(scene.world):
-        scene.world = _studio_world()
+        scene.world = _studio_world(finished)
 
 
-def _studio_world() -> Any:
+def _studio_world(finished: bool) -> Any:
+    """A room to reflect. Loading it takes longer than a small render, which gets an even grey."""
     world = bpy.data.worlds.new("Preview world")
     world.use_nodes = True
     nodes, links = world.node_tree.nodes, world.node_tree.links
     backdrop = nodes["Background"]
     backdrop.inputs["Color"].default_value = _BACKDROP
     picture = Path(bpy.utils.system_resource("DATAFILES"), "studiolights/world/interior.exr")
-    if picture.is_file():
-        texture, room = nodes.new("ShaderNodeTexEnvironment"), nodes.new("ShaderNodeBackground")
+    room, mix, ray = map(
+        nodes.new, ("ShaderNodeBackground", "ShaderNodeMixShader", "ShaderNodeLightPath")
+    )
+    room.inputs["Strength"].default_value = 0.35
+    for output, socket in zip((ray, room, backdrop), mix.inputs, strict=True):
+        links.new(output.outputs[0], socket)  # the light path's first is "Is Camera Ray"
+    links.new(mix.outputs[0], nodes["World Output"].inputs["Surface"])
+    world.cycles.sampling_method = "NONE"
+    if finished and picture.is_file():
+        texture = nodes.new("ShaderNodeTexEnvironment")
         texture.image = bpy.data.images.load(str(picture))
-        room.inputs["Strength"].default_value = 0.35
-        mix, ray = nodes.new("ShaderNodeMixShader"), nodes.new("ShaderNodeLightPath")
         links.new(texture.outputs["Color"], room.inputs["Color"])
-        for output, socket in zip((ray, room, backdrop), mix.inputs, strict=True):
-            links.new(output.outputs[0], socket)  # the light path's first is "Is Camera Ray"
-        links.new(mix.outputs[0], nodes["World Output"].inputs["Surface"])
         world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 64
     return world
 

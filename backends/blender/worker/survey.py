@@ -8,7 +8,7 @@ from mathutils import Vector
 
 _SIMULATED = {"PARTICLE_SYSTEM", "CLOTH", "SOFT_BODY", "DYNAMIC_PAINT", "OCEAN", "WAVE", "BUILD"}
 _ANIMATED = ("objects", "materials", "node_groups", "worlds", "shape_keys", "curves", "lights")
-_POINTS_PER_SCENE = 30_000
+_POINTS_PER_SCENE = 8_000
 
 
 @dataclass
