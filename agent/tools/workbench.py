@@ -127,7 +127,7 @@ def export_workspace(
     workspace: WorkspaceId,
     path: Annotated[
         str,
-        Field(description="The absolute path of the file to write, such as `/work/lamp.blend`."),
+        Field(description="The absolute path of the file to write."),
     ],
     overwrite: bool = False,
 ) -> Reply:

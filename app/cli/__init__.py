@@ -57,7 +57,9 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    logging.basicConfig(format="%(message)s")
+    warnings = logging.StreamHandler()
+    warnings.setLevel(logging.WARNING)  # bm25s sets its own logger to DEBUG
+    logging.basicConfig(format="%(message)s", handlers=[warnings])
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="stillroom", standalone_mode=False)
     except typer.TyperException as error:
