@@ -18,6 +18,7 @@ from ..agent.tools import TOOLS
 from ..agent.tools.base import Desk, Reply, refusal
 from ..runtime.cancelling import STOP
 from ..runtime.errors import UsageError
+from ..runtime.files import picture_type
 from ..runtime.templates import fill
 
 _HEARTBEAT = 1  # seconds between reports of progress
@@ -88,11 +89,9 @@ def _result(reply: Reply) -> types.CallToolResult:
         if isinstance(part, str):
             content.append(types.TextContent(type="text", text=part))
         else:
-            kind = "image/png" if part.startswith(b"\x89PNG") else "image/jpeg"
+            data = base64.b64encode(part).decode()
             content.append(
-                types.ImageContent(
-                    type="image", data=base64.b64encode(part).decode(), mime_type=kind
-                )
+                types.ImageContent(type="image", data=data, mime_type=picture_type(part))
             )
     return types.CallToolResult(
         content=content,

@@ -38,7 +38,31 @@ class Ledger:
         self.settle = Identities(self._manifest, cache).settle
 
     def already_done(self, resource: Resource) -> ResourceReport | None:
-        return _already_done(resource, self._manifest, self._distiller, self._wiki)
+        entry = self._manifest.get(resource.identity)
+        done = entry and entry.finished
+        if not (entry and done) or done.content_hash != resource.content_hash:
+            return None
+        outdone = self._distiller.startswith("extract") and not done.distiller.startswith("extract")
+        if done.distiller != self._distiller and not (outdone and done.status == "distilled"):
+            return None
+        if entry.uri != resource.uri:
+            self._note_move(entry, resource)
+        skills = list(filter(None, map(self._wiki.find, dict.fromkeys(entry.skills.values()))))
+        ids = [skill.meta.skill_id for skill in skills]
+        mended = bool(entry.skills) and all(skill.status != "failed" for skill in skills)
+        if done.status == "failed" and not mended:
+            return ResourceReport(resource.uri, "failed", f"{done.reason} (Not tried again.)", ids)
+        reason = "It is unchanged since it was distilled." if entry.skills else done.reason
+        return ResourceReport(resource.uri, "skipped", reason, ids)
+
+    def _note_move(self, entry: Entry, resource: Resource) -> None:
+        with self._wiki.writing():
+            self._manifest.put(entry_for(resource, entry))
+            for skill in filter(None, map(self._wiki.find, entry.skills.values())):
+                for source in skill.meta.sources:
+                    if source.identity == resource.identity:
+                        source.uri, source.commit = resource.uri, resource.commit
+                self._wiki.update(skill, skill.meta)
 
     def add(self, resource: Resource, verdicts: list[Verdict]) -> list[Outcome]:
         """Admit some skills of a source, without calling it finished."""
@@ -89,34 +113,3 @@ def _report(
         ),
         list(dict.fromkeys(outcome.skill_id for outcome in outcomes if outcome.skill_id)),
     )
-
-
-def _already_done(
-    resource: Resource, manifest: Manifest, distiller: str, wiki: Wiki
-) -> ResourceReport | None:
-    entry = manifest.get(resource.identity)
-    done = entry and entry.finished
-    if not (entry and done) or done.content_hash != resource.content_hash:
-        return None
-    outdone = distiller.startswith("extract") and not done.distiller.startswith("extract")
-    if done.distiller != distiller and not (outdone and done.status == "distilled"):
-        return None
-    if entry.uri != resource.uri:
-        _note_move(entry, resource, manifest, wiki)
-    skills = list(filter(None, map(wiki.find, dict.fromkeys(entry.skills.values()))))
-    ids = [skill.meta.skill_id for skill in skills]
-    mended = bool(entry.skills) and all(skill.status != "failed" for skill in skills)
-    if done.status == "failed" and not mended:
-        return ResourceReport(resource.uri, "failed", f"{done.reason} (Not tried again.)", ids)
-    reason = "It is unchanged since it was distilled." if entry.skills else done.reason
-    return ResourceReport(resource.uri, "skipped", reason, ids)
-
-
-def _note_move(entry: Entry, resource: Resource, manifest: Manifest, wiki: Wiki) -> None:
-    with wiki.writing():
-        manifest.put(entry_for(resource, entry))
-        for skill in filter(None, map(wiki.find, entry.skills.values())):
-            for source in skill.meta.sources:
-                if source.identity == resource.identity:
-                    source.uri, source.commit = resource.uri, resource.commit
-            wiki.update(skill, skill.meta)

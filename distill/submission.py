@@ -92,9 +92,7 @@ def submit(
 ) -> list[Receipt]:
     """Without a source they are `authored`. The same name again revises a skill."""
     job, ledger = job_for(source, domain, wiki, engines)
-    everything = list(range(1, len(job.evidence.pieces) + 1))
-    cited = [one.model_copy(update={"evidence": one.evidence or everything}) for one in skills]
-    return [_hand_in(to_candidate(one, job), job, ledger, wiki) for one in cited]
+    return [_hand_in(_candidate(one, one.evidence, job), job, ledger, wiki) for one in skills]
 
 
 def submit_file(
@@ -105,8 +103,8 @@ def submit_file(
     name = path_text(record)
     try:
         found = json.loads(decode(record.read_bytes(), name))
+        files = read_files(path) if path.is_dir() else {}
         if path.is_dir():
-            files = read_files(path)
             texts = {
                 key: decode(files[file], file) if file in files else None
                 for key, file in (("overview", OVERVIEW), ("code", CODE))
@@ -126,15 +124,20 @@ def submit_file(
     if not path.is_dir():
         return submit(handed.skills, source or handed.source, domain, wiki, engines)
     job, ledger = job_for(source, domain, wiki, engines)
-    everything = list(range(1, len(job.evidence.pieces) + 1))
-    candidate = to_candidate(handed.skills[0].model_copy(update={"evidence": everything}), job)
-    for file, data in read_files(path).items():
+    candidate = _candidate(handed.skills[0], [], job)
+    for file, data in files.items():
         if file.startswith(ASSETS):
             candidate.assets[file.removeprefix(ASSETS)] = data
         elif file.startswith("visual/") and file not in (PREVIEW, FRAMES):
             candidate.pictures[file.removeprefix("visual/")] = data
     credits = [one for one in found.get("sources", []) if isinstance(one, dict) and one.get("uri")]
     return [_hand_in(candidate, job, ledger, wiki, credits[0] if credits else None)]
+
+
+def _candidate(handed: Handed, cited: list[int], job: Job) -> Candidate:
+    """With nothing cited, it rests on every piece."""
+    numbers = cited or list(range(1, len(job.evidence.pieces) + 1))
+    return to_candidate(handed.model_copy(update={"evidence": numbers}), job)
 
 
 def _hand_in(

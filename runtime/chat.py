@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from .cache import Cache
 from .errors import ModelError, UnavailableError
-from .files import digest
+from .files import digest, picture_type
 from .settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -196,8 +196,7 @@ def _plain(message: Message) -> str | None:
 
 
 def _data_url(picture: bytes) -> str:
-    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+    return f"data:{picture_type(picture)};base64,{base64.b64encode(picture).decode()}"
 
 
 def _read(reply: Reply, shape: type[Shape]) -> Shape | str:

@@ -57,6 +57,11 @@ def text_path(text: str) -> Path:
     return Path(os.fsdecode(text.encode()))
 
 
+def picture_type(data: bytes) -> str:
+    """The media type of one of our own pictures, which are all PNG or JPEG."""
+    return "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
+
+
 def decode(data: bytes, name: str, charset: str | None = None) -> str:
     """A text file's content, with Unix line ends. `charset` is what its sender said it is in."""
     from bs4.dammit import UnicodeDammit

@@ -5,15 +5,15 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from ...backends.workspace.engines import Engines
 from ...render.contact_sheet import storyboard
 from ...runtime.cache import Cache
-from ...runtime.errors import UsageError
+from ...runtime.errors import SourceError, UsageError
 from ...runtime.files import path_text
 from ..connectors import connect
 from ..connectors.base import LANGUAGES, Context, Resource, Unread
-from . import PARTS
+from . import PARTS, gather
 from .pieces import Evidence, clock
-from .sources import gather_alone
 
 _SUFFIXES = {language: suffix for suffix, language in reversed(LANGUAGES.items())}
 _LISTS = ("keyframes", "transcript", "code", "passages", "pictures")
@@ -30,11 +30,17 @@ def export_evidence(
     context = Context.of(domain)
     found = list(connect(source, context))
     report: dict[str, Any] = {name: [] for name in ("resources", *_LISTS)}
-    for number, one in enumerate(found, 1):
-        evidence = gather_alone(one, context, parts, sandbox=sandbox, strictly=len(found) == 1)
-        if isinstance(evidence, Unread):
-            report["resources"].append({"source": one.uri, "error": evidence.reason})
-        elif isinstance(one, Resource):
+    with Engines(sandbox=sandbox) as engines:
+        for number, one in enumerate(found, 1):
+            try:
+                if isinstance(one, Unread):
+                    raise SourceError(one.reason)
+                evidence = gather(one, context, lambda: engines.get(domain).real_names(), parts)
+            except SourceError as error:
+                if len(found) == 1:
+                    raise
+                report["resources"].append({"source": one.uri, "error": str(error)})
+                continue
             place = folder.resolve() / (f"{number:03}" if len(found) > 1 else "")
             place.mkdir(parents=True, exist_ok=True)
             report["resources"].append(_about(one, evidence, place, context.cache))

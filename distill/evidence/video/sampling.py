@@ -1,7 +1,7 @@
 """Two pictures a second from a video, decoding as little as it can.
 
-Groups of pictures are decoded side by side, without the frames that no other needs. A group is left early once
-only tiny packets remain and its picture is already that of the next key frame.
+Groups of pictures are decoded side by side, without the frames that no other needs. A group is left
+early once only tiny packets remain and its picture is already that of the next key frame.
 """
 
 import itertools
