@@ -1,7 +1,6 @@
 """What this machine has of what Stillroom needs, found by trying it."""
 
 import functools
-import importlib.util
 import os
 import shutil
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from ..backends.engine import Engine
 from ..backends.registry import domain_names, load_backend
 from ..runtime.chat import Chat
 from ..runtime.errors import StillroomError, UnavailableError
-from ..runtime.extras import needs_extra
+from ..runtime.extras import require
 from ..runtime.files import path_text
 from ..runtime.sandbox.confinement import open_sandbox
 from ..runtime.settings import load_settings
@@ -52,19 +51,8 @@ def _application(domain: str, sandbox: bool) -> str:
 
 
 def _video() -> str:
-    with needs_extra("video"):
-        for package in (
-            "av",
-            "cv2",
-            "scenedetect",
-            "rapidocr",
-            "faster_whisper",
-            "yt_dlp",
-            "srt",
-            "webvtt",
-        ):
-            if importlib.util.find_spec(package) is None:
-                raise ModuleNotFoundError(name=package)
+    require("video", "av", "cv2", "scenedetect", "rapidocr", "faster_whisper", "yt_dlp")
+    require("video", "srt", "webvtt")
     return f"Speech is heard with Whisper {load_settings().whisper} (fetched when first needed)."
 
 

@@ -4,6 +4,7 @@ import ast
 import inspect
 import tomllib
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +13,17 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import BaseModel
 
 from ..runtime.sandbox.program import Program
+from ..runtime.sandbox.tools import Finder
 from ..runtime.sandbox.worker import Failure
 from ..wiki.schema import Requirements
+from ..wiki.skill import Files
 from .domain import Domain
 from .pysource.script import Script
 
 if TYPE_CHECKING:
     from .engine import Engine
+
+SHARED = Path(__file__).resolve().with_name("worker")  # modules for every built-in worker
 
 # The documents that skills are tried on: nothing, one test subject, or a user's work in progress.
 Stage = Literal["empty", "subject", "populated"]
@@ -61,6 +66,7 @@ class Photographs:
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     problem: str | None = None
+    portrait: bytes = b""  # to compare with the `picture` of the part that the skill rebuilds
 
 
 class Finding(BaseModel):
@@ -74,10 +80,25 @@ class Finding(BaseModel):
 class Rendering(BaseModel):
     pictures: dict[str, bytes]  # by file name
     findings: list[Finding]
+    notes: list[str] = []  # what the pictures cannot show
+
+
+class Part(BaseModel):
+    """Something in a finished file, such as a slide, and the code that makes it again."""
+
+    key: str  # stays the same when the file is revised
+    title: str
+    words: str = ""  # a sample of its text
+    code: str
+    assets: dict[str, bytes] = {}
+    not_carried: list[str] = []
+    picture: bytes = b""  # of the original
 
 
 class Backend(ABC):
     """A domain. `domain.toml`, `guidance.md` and `standalone.py` lie beside its subclass's module."""
+
+    renderers: tuple[Finder, ...] = ()  # the programs that draw its documents, if others do
 
     @cached_property
     def folder(self) -> Path:
@@ -107,6 +128,14 @@ class Backend(ABC):
     ) -> Rendering:
         """Show a document as its user would get it, and inspect it."""
 
+    def read(self, engine: "Engine", name: str, files: Files) -> list[Part]:
+        """The parts of the finished file `name`, which may refer to the other `files`."""
+        return []
+
+    def assemble(self, listings: Mapping[str, str]) -> tuple[str, bytes] | None:
+        """A finished file and its name, from code by language that is not Python."""
+        return None
+
     def requirements(self, tree: ast.Module) -> Requirements:
         """What the code needs beyond the packages that it imports."""
         return Requirements()
@@ -125,6 +154,10 @@ class Backend(ABC):
 
     def adapt(self, script: Script) -> None:
         """For `extract`: fit a newly wrapped `apply` to a document that is not its own."""
+        return
+
+    def adapt_import(self, script: Script, entry: str) -> None:
+        """For `import`: fit a Resource2Skill script, whose function `entry` a new `apply` calls."""
         return
 
     def mend(self, script: Script, attempt: Attempt) -> None:

@@ -26,6 +26,17 @@ class Lifting(_Table):
     minor: list[str]  # things whose settings matter less
     ignore: list[str]
     filler: list[str]  # left out of names
+    positional: dict[str, list[str]] = {}  # what the unnamed arguments of some calls mean
+
+
+class Scripts(_Table):
+    """Patterns for the calls with which a tutorial's script handles a file of its own."""
+
+    new: str  # makes an empty document
+    opens: str
+    saves: str
+    whole: str = "(?!)"  # makes a document that it alone can write; its first argument is the file
+    givens: dict[str, str] = {}  # what excerpts leave undefined; DOCUMENT is the open one
 
 
 class Domain(_Table):
@@ -33,6 +44,10 @@ class Domain(_Table):
     title: str
     document_argument: str
     open_document: str  # the same, as an expression in the user's own application
+    save_document: str = ""  # a statement that saves `document`, where no application holds it
+    index: str = ""  # the main file of a document that is saved as a folder
+    finished: list[str] = []  # suffixes of the files that become skills
+    theme: list[str] = []  # the keys under which a document holds its theme
     opens: list[str]  # suffixes of the files that a workspace can start from
     saves: list[str]
     linked: list[str]  # suffixes of the files that a document may refer to
@@ -47,10 +62,16 @@ class Domain(_Table):
     uses_application: str  # a pattern for code that drives the application
     creates: str  # a pattern for code that makes something
     creates_subject: str  # a pattern for code that makes a result of its own
+    one_of: str = "(?!)"  # a pattern for code of which a second piece begins another result
     accessories: list[str]  # words for what only accompanies a result
     imports: dict[str, str]  # names that tutorials use without importing them
+    scripts: Scripts | None = None
     lifting: Lifting
     taxonomy: dict[str, Category]
+
+    @property
+    def document_name(self) -> str:
+        return self.document_argument.partition(":")[0]
 
     def category_paths(self) -> list[list[str]]:
         return [[name, topic] for name, entry in self.taxonomy.items() for topic in entry.topics]

@@ -1,6 +1,5 @@
 """A domain's application, warm and sandboxed."""
 
-import dataclasses
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -8,10 +7,9 @@ from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from ..runtime.errors import StillroomError, UnavailableError
+from ..runtime.errors import RenderError, UnavailableError
 from ..runtime.sandbox.confinement import open_sandbox
-from ..runtime.sandbox.limits import Limits
-from ..runtime.sandbox.pool import Pool
+from ..runtime.sandbox.tools import Tools
 from ..runtime.sandbox.worker import Failure, Result
 from ..runtime.settings import Settings
 from ..wiki.skill import Files
@@ -35,9 +33,9 @@ class Engine:
     ) -> None:
         self.backend = backend
         self.settings = settings
-        program = backend.program()
-        program = dataclasses.replace(program, readable=(*program.readable, *readable))
-        self._pool = Pool(program, open_sandbox(confine=sandbox))
+        program = backend.program().seeing(*readable)
+        self._program = lambda: program
+        self.tools = Tools(settings, open_sandbox(confine=sandbox))
         self._remembered: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -48,19 +46,20 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        self._pool.close()
+        self.tools.close()
 
     def rest(self) -> None:
         """End the workers that are idle. Others start when they are needed."""
-        self._pool.rest()
+        self.tools.rest()
 
     @property
     def about(self) -> dict[str, Any]:
-        """The application's `engine` and `version`, as it reports them."""
+        """The `engine` and `version` of the application and its renderer, as they report them."""
 
         def ask() -> dict[str, Any]:
-            with self._pool.borrow() as worker:
-                return worker.greeting()
+            said = [self.tools.about(one) for one in (self._program, *self.backend.renderers)]
+            joined = {key: " + ".join(one[key] for one in said) for key in ("engine", "version")}
+            return said[0] | joined
 
         return self.remember("about", ask)
 
@@ -83,18 +82,16 @@ class Engine:
         patience: float = 1,
     ) -> Result:
         """Run one job, for at most `patience` times the time limit."""
-        limits = Limits(self.settings, self.settings.time_limit * patience)
-        with self._pool.borrow() as worker:
-            return worker.run(request, inputs, wanted, limits)
+        return self.tools.run(self._program, request, inputs, wanted, patience=patience)
 
     def ask(
         self, request: Mapping[str, Any], document: bytes, wanted: Sequence[str] = ()
     ) -> Result:
-        """Run a job on a document, in which no skill takes part. Raises `StillroomError`."""
+        """Run a job on a document, in which no skill takes part. Raises `RenderError`."""
         result = self.run(request, {DOCUMENT: document}, wanted, patience=5)
-        if result.failure or len(result.files) < len(wanted):
+        if result.failure or any(name not in result.files and "*" not in name for name in wanted):
             cause = result.failure or "It wrote no file."
-            raise StillroomError(
+            raise RenderError(
                 f"{self.backend.domain.title} cannot {request['op']} the document: {cause}"
             )
         return result

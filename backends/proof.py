@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..runtime.errors import ContractError
 from ..runtime.sandbox.worker import Failure
-from ..wiki.contract import imported_packages, parameter_schema, parse
+from ..wiki.contract import creates_file, imported_packages, parameter_schema, parse
 from ..wiki.schema import Meta, Requirements, Run
 from ..wiki.skill import CODE, Files, code_files, hash_files
 from .base import Attempt, Backend, Stage
@@ -19,6 +19,7 @@ class Proof:
     run: Run
     pictures: dict[str, bytes] = field(default_factory=dict)
     starts_document: bool = False
+    portrait: bytes = b""
 
 
 def requirements(backend: Backend, code: bytes) -> Requirements:
@@ -32,6 +33,8 @@ def requirements(backend: Backend, code: bytes) -> Requirements:
 
 def on_fitting_stage(code: Files, apply: Callable[[Files, Stage], Attempt]) -> Attempt:
     """Apply a skill to an empty document or, if it needs something to work on, to a test subject."""
+    if creates_file(code[CODE]):
+        return apply(code, "empty")
     if "target" in parameter_schema(code[CODE])["properties"]:
         return apply(code, "subject")
     alone = apply(code, "empty")
@@ -62,7 +65,7 @@ def prove(engine: Engine, files: Files, *, preview: bool = True) -> Proof:
         run.error = " ".join(["It ran, but the saved document did not change.", *run.notes])
     else:
         photographs = engine.backend.photograph(engine, attempt, preview=preview)
-        proof.pictures = photographs.files
+        proof.pictures, proof.portrait = photographs.files, photographs.portrait
         run.notes += photographs.notes
         run.error = photographs.problem and f"It {run.effect.summary}, but {photographs.problem}"
     if run.error is None:
@@ -85,11 +88,17 @@ def record_proof(meta: Meta, code: bytes, proof: Proof, backend: Backend) -> Non
 
 def _explain(engine: Engine, failure: Failure | None, code: Files) -> str:
     cause = failure and engine.backend.explain(failure, requirements(engine.backend, code[CODE]))
+    if failure and not cause and "FileNotFoundError" in failure.message:
+        cause = "It needs a file that its source does not include."
     return f"{cause} ({failure})" if cause else str(failure)
 
 
 def _compose(engine: Engine, code: Files, stage: Stage, proof: Proof) -> None:
     """Learn whether the skill can follow other work, and itself."""
+    if creates_file(code[CODE]):
+        proof.starts_document, proof.run.composes = True, False
+        proof.run.notes.append("It makes a whole file, so it can only be the first step.")
+        return
     theirs = [key for key, item in items(engine.untouched("populated")).items() if item.content]
     twice = engine.attempt(code, "populated", times=2, only=theirs)
     once = engine.attempt(code, "populated", only=theirs) if twice.failure else twice

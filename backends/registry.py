@@ -23,7 +23,11 @@ def load_backend(name: str) -> Backend:
 
 def domain_of(file: Path) -> str:
     """The domain that opens such a file."""
-    known = {suffix: name for name in domain_names() for suffix in load_backend(name).domain.opens}
+    domains = [load_backend(name).domain for name in domain_names()]
+    for domain in domains:
+        if domain.index and (file / domain.index).is_file():
+            return domain.name
+    known = {suffix: domain.name for domain in domains for suffix in domain.opens}
     if file.suffix.lower() not in known:
         raise NotApplicableError(f"No domain opens {file.name}.", f"They open: {', '.join(known)}.")
     return known[file.suffix.lower()]

@@ -118,10 +118,16 @@ class Admission:
         self._wiki.write(meta, files)
         if verdict.problem:
             return Outcome("failed", verdict.problem, skill_id)
-        effect = proof and proof.run.effect
-        return Outcome(
-            "distilled", f"It {effect.summary}." if effect else "It has no code.", skill_id
-        )
+        return Outcome("distilled", _account(proof.run) if proof else "It has no code.", skill_id)
+
+
+def _account(run: Run) -> str:
+    sentences = [f"It {run.effect.summary}."] if run.effect else []
+    if run.similarity is not None:
+        sentences.append(f"Its similarity to the original is {run.similarity:.2f}.")
+    if run.not_carried:
+        sentences.append(f"Not carried over: {'; '.join(run.not_carried)}.")
+    return " ".join(sentences)
 
 
 def _owns(source: Source, skill: Skill) -> bool:

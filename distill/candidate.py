@@ -30,6 +30,8 @@ class Candidate:
     pictures: dict[str, bytes] = field(default_factory=dict)
     attachments: dict[str, bytes] = field(default_factory=dict)  # to read, never to run
     repairs: list[str] = field(default_factory=list)
+    original: bytes = b""  # a picture of the finished work that the code rebuilds
+    not_carried: list[str] = field(default_factory=list)
 
     def files(self) -> dict[str, bytes]:
         return {

@@ -7,6 +7,7 @@ from PIL import Image
 
 from ..backends.engine import Engine
 from ..backends.proof import prove
+from ..render.likeness import similarity
 from ..render.pictures import open_picture
 from ..runtime.errors import ContractError
 from ..wiki.contract import parameter_schema
@@ -72,9 +73,14 @@ class Gates:
     def _executability(self, verdict: Verdict) -> str | None:
         if verdict.candidate.code is None:
             return None
-        verdict.proof = prove(self._engine, verdict.candidate.files())
-        verdict.proof.run.repairs = verdict.candidate.repairs
-        return verdict.proof.run.error
+        candidate = verdict.candidate
+        proof = verdict.proof = prove(self._engine, candidate.files())
+        proof.run.repairs, proof.run.not_carried = candidate.repairs, candidate.not_carried
+        if candidate.original:
+            proof.run.similarity = (
+                similarity(candidate.original, proof.portrait) if proof.portrait else 0
+            )
+        return proof.run.error
 
 
 def _provenance(verdict: Verdict) -> str | None:

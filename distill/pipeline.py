@@ -10,7 +10,7 @@ from ..backends.engine import Engine
 from ..backends.registry import load_backend
 from ..render.contact_sheet import contact_sheet
 from ..runtime.cancelling import thread_pool
-from ..runtime.errors import ModelError, SourceError, UsageError
+from ..runtime.errors import ModelError, RenderError, SourceError, UsageError
 from ..runtime.files import digest, write_atomically
 from ..wiki.skill import HIDDEN, PREVIEW, Skill
 from ..wiki.store import Wiki
@@ -111,10 +111,10 @@ class Batch:
 
     def _work(self, resource: Resource, engine: Engine, gates: Gates) -> Yield:
         try:
-            evidence = gather(resource, self.context, engine.real_names)
+            evidence = gather(resource, self.context, lambda: engine)
             job = Job(resource, evidence, self.context.cache, engine, gates.examine)
             return dataclasses.replace(self.distiller.distill(job), missing=evidence.missing)
-        except (SourceError, ModelError) as error:
+        except (SourceError, ModelError, RenderError) as error:
             return Yield(failure=str(error))
         except RecursionError:
             return Yield(failure="It is nested too deeply to be read.")

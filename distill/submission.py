@@ -81,7 +81,7 @@ def job_for(source: str | None, domain: str, wiki: Wiki, engines: Engines) -> tu
         if isinstance(found[0], Unread):
             raise SourceError(f"{found[0].uri}: {found[0].reason}")
         resource = ledger.settle(found[0])
-        evidence = gather(resource, context, engine.real_names)
+        evidence = gather(resource, context, lambda: engine)
     return Job(
         resource, evidence, context.cache, engine, Gates(ledger.twins, engine).examine
     ), ledger

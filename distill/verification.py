@@ -65,8 +65,9 @@ def verify_skills(
 def _run(wiki: Wiki, engine: Engine, skill: Skill) -> Skill:
     pictured = skill.status in PROVEN and (skill.path / PREVIEW).is_file()
     proof = prove(engine, skill.code, preview=not pictured)
-    if skill.last_run:
-        proof.run.repairs = skill.last_run.repairs
+    if last := skill.last_run:  # what is known of how the code came about still holds
+        proof.run.repairs, proof.run.not_carried = last.repairs, last.not_carried
+        proof.run.similarity = last.similarity
     with wiki.writing():
         current = wiki.get(skill.meta.skill_id)
         if current.code != skill.code:

@@ -1,1 +1,1 @@
-"""Pictures: comparing them, and laying them out."""
+"""Files as pictures, with one package for each tool; and measurements on pictures."""

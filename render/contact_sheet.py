@@ -13,10 +13,29 @@ _GAP = 14
 _LINE = 19
 
 
-def contact_sheet(items: Sequence[tuple[str, bytes]]) -> bytes:
+def contact_sheet(items: Sequence[tuple[str, bytes]], cell: tuple[int, int] = (320, 240)) -> bytes:
     """A PNG of `(caption, picture)` pairs, in rows."""
     pictures = ((caption, open_picture(data)) for caption, data in items)
-    return encode(_lay_out(pictures, len(items), (320, 240), 1))
+    return encode(_lay_out(pictures, len(items), cell, 1))
+
+
+def collage(pages: Sequence[bytes], longest: int) -> bytes:
+    """A PNG of a few pages, two to a row. A long page shows its top."""
+    pictures = [open_picture(page) for page in pages]
+    pictures = [
+        one.crop((0, 0, one.width, min(one.height, max(900, one.width * 3 // 2))))
+        for one in pictures
+    ]
+    across, down = (
+        max(sizes) + _GAP for sizes in zip(*(one.size for one in pictures), strict=True)
+    )
+    places = [(at % 2 * across, at // 2 * down) for at in range(len(pictures))]
+    right = max(left + one.width for (left, _), one in zip(places, pictures, strict=True))
+    sheet = Image.new("RGB", (right, places[-1][1] + down - _GAP), "#8a8d94")
+    for place, picture in zip(places, pictures, strict=True):
+        sheet.paste(picture, place)
+    sheet.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+    return encode(sheet)
 
 
 def storyboard(frames: Sequence[tuple[str, Path, tuple[int, int, int, int]]]) -> bytes:

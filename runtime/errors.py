@@ -45,6 +45,12 @@ class SourceError(StillroomError):
     kind = "source"
 
 
+class RenderError(StillroomError):
+    """The application cannot open or draw a document."""
+
+    kind = "render"
+
+
 class ContractError(StillroomError):
     """Code does not follow the skill contract."""
 

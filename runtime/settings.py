@@ -32,6 +32,10 @@ class Settings(BaseSettings):
     max_file_mb: PositiveInt = 64
     preview_size: int = Field(default=512, ge=64, le=4096)
 
+    max_pages: PositiveInt = 100
+    libreoffice: str | None = None
+    chromium: str | None = None
+
     max_video_mb: PositiveInt = 4096
     max_video_minutes: PositiveInt = 360
     max_videos: PositiveInt = 50

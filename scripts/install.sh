@@ -4,13 +4,24 @@ set -eu
 cd "$(dirname "$0")/.."
 
 BLENDER="libx11-6 libxext6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libice6 libgl1"
+# Fonts with the widths of Calibri, Cambria and Arial, and one for Chinese and Japanese.
+FONTS="fontconfig fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberation2 fonts-droid-fallback"
+OFFICE="$FONTS libreoffice-impress libreoffice-calc libreoffice-writer python3-uno"
+# Ubuntu's package of Chromium is a snap, which cannot start in the sandbox.
+if command -v google-chrome >/dev/null || [ -n "${STILLROOM_CHROMIUM:-}" ]; then WEB=$FONTS; else WEB="$FONTS chromium"; fi
 system="bubblewrap git ca-certificates fonts-dejavu-core"
+extras=""
 for extra in "$@"; do
     case $extra in
-        blender | all) system="$system $BLENDER" ;;
+        all) system="$system $BLENDER $OFFICE $WEB" ;;
+        blender) system="$system $BLENDER" ;;
+        ppt | excel) system="$system $OFFICE" extra=office ;;
+        web) system="$system $WEB" ;;
+        cad) system="$system $FONTS" ;;
         dev | video) ;;
         *) echo "There is no domain '$extra'. Choose from: $(ls examples | xargs)." >&2; exit 2 ;;
     esac
+    extras="${extras:+$extras,}$extra"
 done
 if [ ! -x .venv/bin/uv ] && ! command -v uv >/dev/null; then
     python3 -c 'import ensurepip' 2>/dev/null || system="$system python3-venv"
@@ -31,7 +42,6 @@ if [ -n "$missing" ]; then
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 fi
 
-extras=$(echo "$@" | tr ' ' ,)
 stamp=".venv/installed-$extras"
 wanted="$PWD $(cat pyproject.toml constraints.txt | cksum)"
 [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || exit 0

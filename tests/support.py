@@ -95,10 +95,16 @@ def resources(source):
     return list(connect(str(source), context()))
 
 
+class Nameless:
+    """In place of an engine, where no application's names are needed to read a screen."""
+
+    real_names = set
+
+
 def evidence(source, parts=PARTS):
     (resource,) = resources(source)
     assert isinstance(resource, Resource), resource
-    return gather(resource, context(), parts=parts)
+    return gather(resource, context(), lambda: Nameless, parts)
 
 
 def run(*arguments, **environment):

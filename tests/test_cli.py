@@ -80,4 +80,4 @@ def test_doctor_names_what_is_missing(tmp_path):
     assert run("doctor")[0] == 0
     status, report = run("doctor", PATH=str(tmp_path), STILLROOM_BLENDER="absent")
     missing = {check["name"] for check in report["checks"] if not check["ok"] and check["remedy"]}
-    assert (status, missing) == (1, {"sandbox", "blender", "git"})
+    assert (status, missing) == (1, {"sandbox", "blender", "excel", "ppt", "web", "git"})

@@ -16,7 +16,7 @@ def extract(engine, tmp_path):
     def run(text, name="script.py"):
         (resource,) = resources(write(tmp_path / name, text))
         cache = context().cache
-        job = Job(resource, gather(resource, context()), cache, engine, None)
+        job = Job(resource, gather(resource, context(), None), cache, engine, None)
         (draft,) = drafts(job)
         candidate = lift(draft, job)
         candidate.run = prove(engine, candidate.files(), preview=False).run

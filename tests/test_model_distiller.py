@@ -99,7 +99,7 @@ def test_long_evidence_is_split_within_the_budget_and_nothing_is_lost(tmp_path):
     text = "# Long\n\n" + "字" * 3000 + "\n\n```py\n" + "\n".join(lines) + "\n```"
     (resource,) = resources(write(tmp_path / "a.md", text))
     cache = context().cache
-    pages = paginate(Job(resource, gather(resource, context()), cache, None, None), 1000, 2)
+    pages = paginate(Job(resource, gather(resource, context(), None), cache, None, None), 1000, 2)
     sent = ["\n".join(page.parts[1:]) for page in pages]
     assert all(len(page.encode()) <= 3000 for page in sent)
     assert "".join(sent).count("字") == 3000

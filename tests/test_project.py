@@ -39,7 +39,11 @@ def test_imports_point_down():
 def test_workers_import_only_their_application():
     inside = [path for path in SOURCES if "worker" in path.parts or path.name == "guest.py"]
     used = {target[1] for path in inside for target in imports(path) if target[0] == "/"}
-    assert used - sys.stdlib_module_names == {"bpy", "bmesh", "mathutils", "bpy_extras", "_cycles"}
+    assert used - sys.stdlib_module_names == {
+        *("bpy", "bmesh", "mathutils", "bpy_extras", "_cycles"),
+        *("pptx", "lxml", "PIL", "svgelements", "openpyxl", "ezdxf", "matplotlib"),
+        *("bs4", "soupsieve", "tinycss2", "playwright", "pypdfium2", "uno", "com"),
+    }
 
 
 def test_no_module_takes_a_standard_name():

@@ -60,7 +60,7 @@ def test_what_cannot_be_read_is_reported(tmp_path):
     (tmp_path / "empty").mkdir()
     sources = {
         tmp_path / "absent.py": "There is no file",
-        tmp_path / "empty": "no script or article",
+        tmp_path / "empty": "no script, article or file",
         write(tmp_path / "a.xyz", "x"): ".xyz",
         write(tmp_path / "binary.py", bytes(range(256)) * 8): "not a text file",
         (tmp_path / "nowhere").as_uri(): "cannot be fetched",

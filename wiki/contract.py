@@ -22,10 +22,15 @@ def parse(code: str | bytes) -> ast.Module:
 
 
 def entry_point(tree: ast.Module) -> ast.FunctionDef:
-    for node in reversed(tree.body):
-        if isinstance(node, ast.FunctionDef) and node.name == "apply":
-            return node
+    """`apply` or, in code that can only make a whole file, `create`."""
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    if entry := functions.get("apply") or functions.get("create"):
+        return entry
     raise ContractError("The code defines no function `apply`.")
+
+
+def creates_file(code: str | bytes) -> bool:
+    return entry_point(parse(code)).name == "create"
 
 
 def parameter_schema(code: str | bytes) -> dict[str, Any]:

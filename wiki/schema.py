@@ -56,6 +56,8 @@ class Run(_Stored):
     error: str | None = None
     composes: bool | None = None
     notes: list[str] = []
+    similarity: float | None = None  # to the finished file that it was read from, from 0 to 1
+    not_carried: list[str] = []  # what that file has, and the skill does not
 
 
 class Origin(_Stored):

@@ -16,7 +16,12 @@ from .library import Domain, SkillId
 
 WorkspaceId = Annotated[str, Field(description="From `open_workspace`.")]
 
+AllowLoss = Annotated[
+    bool, Field(description="Accept a loss that the step was refused for, if the user agrees.")
+]
+
 _RECENT = 20
+_PICTURES_SENT = 5
 
 
 def open_workspace(
@@ -46,12 +51,15 @@ def apply_skill(
         dict[str, Any],
         Field(description="Only those to change. A list may be the path of a CSV or XLSX file."),
     ] = {},
+    allow_loss: AllowLoss = False,
 ) -> Reply:
     """Run a skill's code, as it is, on the document. A step that is `failed` or `not_applicable`
     changes nothing. To try other parameters, undo the step first.
     """
     return _told(
-        Workspace.open(workspace, desk.engines).apply(desk.skill(skill_id), parameters, desk.reach)
+        Workspace.open(workspace, desk.engines).apply(
+            desk.skill(skill_id), parameters, desk.reach, allow_loss=allow_loss
+        )
     )
 
 
@@ -61,15 +69,17 @@ def run_code(
     code: Annotated[
         str,
         Field(
-            description="A Python script, with its imports. The document is a global: in Blender, `scene`."
+            description="A Python script, with its imports. The document is a global, named as in the "
+            "domain's rules. A deck also takes an SVG slide, and a web page takes HTML."
         ),
     ],
+    allow_loss: AllowLoss = False,
 ) -> Reply:
     """Run your own code on the document, for what no skill does. It has no network and none of the
     user's files, and its variables do not outlast it. Do not save or render in it. You get what it
     printed; if it fails, you get the line and the error, and nothing is changed.
     """
-    return _told(Workspace.open(workspace, desk.engines).run(code))
+    return _told(Workspace.open(workspace, desk.engines).run(code, allow_loss=allow_loss))
 
 
 def describe_workspace(
@@ -100,9 +110,16 @@ def describe_workspace(
 def render_workspace(
     desk: Desk,
     workspace: WorkspaceId,
-    frame: Annotated[int | None, Field(ge=0, le=100_000, description="Of an animation.")] = None,
+    frame: Annotated[
+        int | None,
+        Field(
+            ge=0,
+            le=100_000,
+            description="Of an animation; or the one slide, sheet or layout to show, from 1.",
+        ),
+    ] = None,
     overview: Annotated[
-        bool, Field(description="Also show everything from outside, in neutral light.")
+        bool, Field(description="Also show a 3D scene from outside, in neutral light.")
     ] = False,
 ) -> Reply:
     """See the document as the user will, with `findings`: faults that a program can see, such as no
@@ -110,10 +127,11 @@ def render_workspace(
     """
     rendering = Workspace.open(workspace, desk.engines).render(frame=frame, overview=overview)
     findings = [finding.model_dump() for finding in rendering.findings]
-    return Reply(
-        {"findings": findings, "renders": list(rendering.pictures)},
-        list(rendering.pictures.values()),
+    sent = dict(list(rendering.pictures.items())[:_PICTURES_SENT])
+    notes = rendering.notes + ["To see another page by itself, pass `frame`."] * (
+        len(sent) < len(rendering.pictures)
     )
+    return Reply({"findings": findings, "notes": notes, "renders": list(sent)}, list(sent.values()))
 
 
 def undo_step(desk: Desk, workspace: WorkspaceId) -> Reply:
@@ -127,7 +145,7 @@ def export_workspace(
     workspace: WorkspaceId,
     path: Annotated[
         str,
-        Field(description="The absolute path of the file to write."),
+        Field(description="The absolute path of the file to write or, for a web page, the folder."),
     ],
     overwrite: bool = False,
 ) -> Reply:

@@ -12,7 +12,7 @@ from .renders import save_renders, say_renders
 
 
 def command(
-    out: Annotated[Path, typer.Option(help="The file to write.")],
+    out: Annotated[Path, typer.Option(help="The file to write or, for a web page, the folder.")],
     skill_ids: Annotated[list[str] | None, typer.Argument(help="Skills, in order.")] = None,
     into: Annotated[
         Path | None, typer.Option(help="Start from this file, which is not changed.")
@@ -23,6 +23,12 @@ def command(
     steps: Annotated[
         Path | None, typer.Option(help="A JSON, TOML or YAML list of skills and parameters.")
     ] = None,
+    allow_loss: Annotated[
+        bool,
+        typer.Option(
+            "--allow-loss", help="Take a step that drops what cannot be kept, such as sparklines."
+        ),
+    ] = False,
     no_sandbox: NoSandbox = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
@@ -42,12 +48,18 @@ def command(
     planned = plan(Wiki(wiki), skill_ids or [], steps, settings or [])
     if not (domain := next((s.skill.meta.domain for s in planned if CODE in s.skill.code), None)):
         raise NotApplicableError("These skills are references, with no code to apply.")
-    check_target(out, load_backend(domain).domain, [path_text(into)] if into else [])
+    about = load_backend(domain).domain
+    check_target(
+        out, about, [path_text(into / about.index if into.is_dir() else into)] if into else []
+    )
     with Engines(sandbox=not no_sandbox) as engines, tempfile.TemporaryDirectory() as home:
         for step in planned:  # a wrong call is refused before anything runs
             check_arguments(step.parameters, step.schemas(), step.reach, engines.settings)
         workspace = Workspace.start(domain, engines, into, Path(home))
-        outcomes = [workspace.apply(step.skill, step.parameters, step.reach) for step in planned]
+        outcomes = [
+            workspace.apply(step.skill, step.parameters, step.reach, allow_loss=allow_loss)
+            for step in planned
+        ]
         report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
         if workspace.record.steps:
             report |= dataclasses.asdict(export(workspace, out))

@@ -15,7 +15,10 @@ def command(
     out: Annotated[
         Path | None, typer.Option(help="The folder for the renders. By default, in the cache.")
     ] = None,
-    frame: Annotated[int | None, typer.Option(help="The frame of an animation.")] = None,
+    frame: Annotated[
+        int | None,
+        typer.Option(help="The frame of an animation, or the one slide, sheet or layout, from 1."),
+    ] = None,
     no_sandbox: NoSandbox = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,

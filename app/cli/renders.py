@@ -17,6 +17,7 @@ def save_renders(rendering: "Rendering", folder: Path, stem: str) -> dict[str, A
     return {
         "renders": [*map(path_text, paths)],
         "findings": [one.model_dump() for one in rendering.findings],
+        "notes": rendering.notes,
     }
 
 
@@ -25,5 +26,7 @@ def say_renders(report: dict[str, Any]) -> None:
         say(f"Warning: {warning}")
     for path in report["renders"]:
         say(f"Render: {path}")
+    for note in report.get("notes", []):
+        say(f"Note: {note}")
     for finding in report["findings"]:
         say("{kind} ({where}): {message}".format(**finding))

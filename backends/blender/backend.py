@@ -7,9 +7,11 @@ from functools import cached_property
 from ...runtime.sandbox.program import Program
 from ...runtime.sandbox.worker import Failure
 from ...wiki.schema import Requirements
-from ..base import Attempt, Backend, Photographs, Rendering
+from ...wiki.skill import Files
+from ..base import SHARED, Attempt, Backend, Part, Photographs, Rendering
 from ..effects import listing
 from ..engine import Engine
+from ..finished import read_parts
 from ..pysource.migrations import Rule, load_rules, migrate
 from ..pysource.script import Script
 from . import binding, housekeeping, inspection, sockets
@@ -19,7 +21,7 @@ from .photograph import photograph
 
 class Blender(Backend):
     def program(self) -> Program:
-        return find_blender()
+        return find_blender().seeing(SHARED, self.folder / "snippets.py")
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
         return photograph(engine, attempt, preview=preview)
@@ -28,6 +30,13 @@ class Blender(Backend):
         self, engine: Engine, document: bytes, *, frame: int | None, overview: bool
     ) -> Rendering:
         return inspection.render(engine, document, frame=frame, overview=overview)
+
+    def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
+        parts, written = read_parts(engine, name, files)
+        for part, place in parts:
+            original = engine.reopen(written[place["document"]], "subject")
+            part.picture = photograph(engine, original, preview=True).portrait
+        return [part for part, _ in parts]
 
     def requirements(self, tree: ast.Module) -> Requirements:
         enabling = r"(?:addon_enable|addon_utils\.enable|enable_addon)\((?:\w+=)?'([\w.]+)'"

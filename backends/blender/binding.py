@@ -7,9 +7,9 @@ from pathlib import Path
 from ..base import Attempt
 from ..pysource.entry import (
     add_epilogue,
-    add_helper,
     add_parameters,
     add_prologue,
+    add_snippets,
     parameter_names,
 )
 from ..pysource.migrations import find_all
@@ -147,6 +147,4 @@ def _subject(script: Script, standing_for: str) -> str:
 
 
 def _copy_snippet(script: Script, name: str) -> None:
-    snippets = Script(Path(__file__).with_name("snippets.py").read_text("utf-8"))
-    (function,) = (node for node in snippets.nodes(ast.FunctionDef) if node.name == name)
-    add_helper(script, snippets.source(function))
+    add_snippets(script, Path(__file__).with_name("snippets.py"), name)

@@ -126,16 +126,6 @@ def _empties(loop: ast.For | ast.While, scopes: Scopes) -> bool:
     return removes and not builds and _is_over_everything(loop, scopes)
 
 
-def _reached(node: ast.AST, scopes: Scopes) -> list[ast.AST]:
-    """A node's parts, and the parts of every function of the script that it can call."""
-    parts, entered = list(ast.walk(node)), {node}
-    for part in parts:
-        if (function := _function(part, scopes)) and function not in entered:
-            entered.add(function)
-            parts += ast.walk(function)
-    return parts
-
-
 def _wipers(script: Script, scopes: Scopes) -> set[ast.FunctionDef]:
     """Functions that wipe, and otherwise only prepare for that or put a blank world back."""
     wipes = set(_wipes(script, scopes))
@@ -154,7 +144,7 @@ def _wipers(script: Script, scopes: Scopes) -> set[ast.FunctionDef]:
 
     found = set()
     for function in script.nodes(ast.FunctionDef):
-        reached = [part for part in _reached(function, scopes) if isinstance(part, ast.stmt)]
+        reached = [part for part in scopes.reached(function) if isinstance(part, ast.stmt)]
         if wipes.intersection(reached) and all(map(is_chore, reached)):
             found.add(function)
     return found
@@ -168,7 +158,7 @@ def _run_variants_once(script: Script) -> None:
         loop
         for loop in script.nodes(ast.For)
         if loop not in wipes
-        and wipes.intersection(reached := _reached(loop, scopes))
+        and wipes.intersection(reached := scopes.reached(loop))
         and any(_MAKES.search(called(part)) for part in reached)
     ]
     if script.replace((loop.iter, f"list({script.source(loop.iter)})[-1:]") for loop in loops):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from ...render.pictures import changed_share, contrast, strip
-from ...runtime.errors import UnavailableError
+from ...runtime.errors import RenderError, UnavailableError
 from ...wiki.skill import FRAMES, PREVIEW
 from ..base import Attempt, Photographs
 from ..engine import DOCUMENT, Engine
@@ -21,10 +21,6 @@ _SHOWN = 0.002  # share of pixels that differ from the control
 _BLANK = 2.0  # contrast below which there is nothing to see
 _CLEAR = 7.0  # contrast below which better light is worth trying
 _PATIENCE = 5
-
-
-class _RenderError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -46,9 +42,9 @@ def photograph(engine: Engine, attempt: Attempt, *, preview: bool) -> Photograph
         if not best.shown:
             return Photographs({PREVIEW: views[0].picture}, problem="the render does not show it.")
         files = _pictures(engine, attempt, best, frames) if preview else {}
-    except _RenderError as error:
+    except RenderError as error:
         return Photographs(problem=f"it cannot be rendered: {error}")
-    return Photographs(files, _notes(views[0].look, best.look))
+    return Photographs(files, _notes(views[0].look, best.look), portrait=files.get(PREVIEW, b""))
 
 
 def _frames(attempt: Attempt) -> list[int | None]:
@@ -97,7 +93,7 @@ def _bare_subject(engine: Engine) -> bytes:
     subject = engine.untouched("subject", reopened=True)
     try:
         return _shoot(engine, subject, look, [None], [{**_PROOF, "frame": None}])[1][0]
-    except _RenderError as error:
+    except RenderError as error:
         raise UnavailableError(f"Blender cannot render the test subject: {error}") from None
 
 
@@ -128,7 +124,7 @@ def _shoot(
     request = {"op": "shoot", **look, "frames": frames, "shots": named}
     result = engine.run(request, {DOCUMENT: attempt.document}, names, patience=_PATIENCE)
     if result.failure or len(result.files) < len(names):
-        raise _RenderError(result.failure or "Blender wrote no picture.")
+        raise RenderError(str(result.failure or "Blender wrote no picture."))
     return result.value, [result.files[name] for name in names]
 
 

@@ -1,6 +1,7 @@
-"""Functions that `extract` copies into a skill. This file is read as text, never imported."""
+"""Functions that are copied into the skills that need them."""
 
 import bpy
+from mathutils import Vector
 
 
 def _target_object(scene, target):
@@ -40,3 +41,42 @@ def _made_here(blocks, key, existing):
         return (made or blocks)[key]
     named = [block for block in made if key in (block.name, block.name.rpartition(".")[0])]
     return min(named, key=lambda block: block.name) if named else blocks[key]
+
+
+def _ramp(ramp, stops):
+    ramp.elements.remove(ramp.elements[1])
+    ramp.elements[0].position, ramp.elements[0].color = stops[0]
+    for position, color in stops[1:]:
+        ramp.elements.new(position).color = color
+
+
+def _curves(mapping, curves):
+    for curve, points in zip(mapping.curves, curves, strict=True):
+        for location, _ in points[1:-1]:
+            curve.points.new(*location)
+        for point, (location, handle) in zip(curve.points, points, strict=True):
+            point.location, point.handle_type = location, handle
+    mapping.update()
+
+
+def _beside(scene, subject, data, size, offset, rotation, scale):
+    """Place a light or a camera that was set up for a subject of `size`, in proportion to this one."""
+    corners = [subject.matrix_world @ Vector(corner) for corner in subject.bound_box]
+    low, high = (Vector(map(extreme, *corners)) for extreme in (min, max))
+    factor = max(high - low) / size
+    for name in ("size", "size_y", "shadow_soft_size", "ortho_scale", "clip_start", "clip_end"):
+        if hasattr(data, name):
+            setattr(data, name, getattr(data, name) * factor)
+    if data.id_type == "CAMERA":
+        data.dof.focus_distance *= factor
+        data.dof.aperture_fstop /= factor
+    elif data.type != "SUN":
+        data.energy *= factor**2
+    thing = bpy.data.objects.new(data.name, data)
+    thing.location, thing.rotation_euler, thing.scale = (
+        (low + high) / 2 + Vector(offset) * factor,
+        rotation,
+        scale,
+    )
+    scene.collection.objects.link(thing)
+    return thing

@@ -1,18 +1,23 @@
 """Blender's part of a rebuild script. This file is read as text, never imported."""
 
+import contextlib
+
 import bpy  # blender --background --python THIS.py -- RESULT.blend, or Python with the bpy wheel
 
-
-def start(original):
-    if original:
-        bpy.ops.wm.open_mainfile(filepath=original)
-        return
-    bpy.ops.wm.read_factory_settings()
-    data = bpy.data
-    data.batch_remove([*data.objects, *data.meshes, *data.materials, *data.lights, *data.cameras])
+started = []
 
 
-def document():
+def load(file):
+    """Blender keeps the document open from step to step."""
+    if not started and file:
+        bpy.ops.wm.open_mainfile(filepath=file)
+    elif not started:
+        bpy.ops.wm.read_factory_settings()
+        data = bpy.data
+        data.batch_remove(
+            [*data.objects, *data.meshes, *data.materials, *data.lights, *data.cameras]
+        )
+    started.append(file)
     layer = bpy.context.view_layer
     if layer.objects.active and layer.objects.active.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -23,9 +28,17 @@ def document():
     return bpy.context.scene
 
 
-def finish(result, scratch):
-    document()
+def applying(scene, parameters):
+    return contextlib.nullcontext()
+
+
+def save(scene, file):
     for block in (*bpy.data.images, *bpy.data.fonts):
-        if block.filepath.startswith(scratch) or getattr(block, "is_dirty", False):
+        own = block.filepath.startswith(str(file.parents[1])) and not block.packed_file
+        if own or getattr(block, "is_dirty", False):
             block.pack()
+
+
+def deliver(file, result):
+    load(file)
     bpy.ops.wm.save_as_mainfile(filepath=str(result))

@@ -3,8 +3,10 @@
 import ast
 import textwrap
 from collections.abc import Mapping
+from pathlib import Path
 
 from ...wiki.contract import entry_point
+from ..worker.snippets import borrow
 from .script import Script, first_line, is_docstring, last_line
 
 INDENT = "    "
@@ -28,7 +30,7 @@ def add_parameters(script: Script, parameters: Mapping[str, tuple[str, str]]) ->
     if lines:
         inner = "".join(f"{INDENT}{x},\n" for x in (script.source(arguments.args[0]), "*", *lines))
         header = script.lines_span(function.lineno, function.body[0].lineno - 1)
-        script.replace([(header, f"def apply(\n{inner}) -> None:\n")])
+        script.replace([(header, f"def {function.name}(\n{inner}) -> None:\n")])
 
 
 def set_docstring(script: Script, summary: str) -> None:
@@ -54,6 +56,19 @@ def add_helper(script: Script, source: str) -> None:
     """Define a function above `apply`."""
     if source not in script.text:
         _insert(script, first_line(entry_point(script.tree)), source.strip("\n") + "\n\n\n")
+
+
+def add_snippets(script: Script, source: Path, *names: str) -> None:
+    """Copy functions from a domain's snippets, with what they need."""
+    imports, helpers = borrow(names, source)
+    for helper in helpers:
+        add_helper(script, helper)
+    for statement in imports:
+        add_import(script, statement)
+
+
+def document_name(script: Script) -> str:
+    return entry_point(script.tree).args.args[0].arg
 
 
 def add_import(script: Script, statement: str) -> None:

@@ -94,6 +94,16 @@ class Scopes:
         binder = self.binder(call.func) if isinstance(call.func, ast.Name) else None
         return binder if isinstance(binder, ast.FunctionDef) else None
 
+    def reached(self, node: ast.AST) -> list[ast.AST]:
+        """A node's parts, and the parts of every function of the script that it can call."""
+        parts, entered = list(ast.walk(node)), {node}
+        for part in parts:
+            function = self.function(part) if isinstance(part, ast.Call) else None
+            if function and function not in entered:
+                entered.add(function)
+                parts += ast.walk(function)
+        return parts
+
     def undefined(self) -> set[str]:
         return {name for scope, name in self._reads if scope is None} - {*dir(builtins)}
 

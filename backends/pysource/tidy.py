@@ -11,7 +11,7 @@ _PURE_CALL = re.compile(
     str|int|float|bool|len|list|tuple|set|dict|range|sorted|enumerate|zip|min|max|abs|round
     |isinstance|hasattr|print|locals|dir|(pathlib\.)?Path(\.home|\.cwd)?|math\.\w+|json\.dumps
     |os\.getcwd|os\.path\.\w+|time\.(time|time_ns|perf_counter|strftime)|bpy\.path\.abspath
-    |.*\.(now|strftime|format|exists|resolve|absolute|zfill|startswith|endswith|keys|values|items)
+    |.*\.(now|strftime|format|exists|resolve|expanduser|absolute|zfill|startswith|endswith|keys|values|items)
     """,
     re.VERBOSE,
 )
@@ -62,7 +62,9 @@ def is_pure(node: ast.AST, scopes: Scopes, within: tuple[ast.AST, ...] = ()) -> 
 
 
 def _pointless(script: Script) -> list[ast.stmt]:
-    scopes = Scopes(script)
+    scopes, last = Scopes(script), script.tree.body[-1:]
+    entry = next((n for n in last if getattr(n, "name", "") == "create"), None)
+    entry = next((n for n in script.tree.body if getattr(n, "name", "") == "apply"), entry)
 
     def unread(node: ast.stmt, name: str) -> bool:
         reads = scopes.reads(scopes.owner(node, name), name)
@@ -73,7 +75,7 @@ def _pointless(script: Script) -> list[ast.stmt]:
             return False
         match node:
             case ast.FunctionDef() | ast.ClassDef():
-                return unread(node, node.name) and node.name != "apply"
+                return unread(node, node.name) and node is not entry
             case ast.Import() | ast.ImportFrom() if node in script.tree.body:
                 names = [alias.asname or alias.name.partition(".")[0] for alias in node.names]
                 needed = "*" in names or getattr(node, "module", "") == "__future__"
@@ -82,6 +84,8 @@ def _pointless(script: Script) -> list[ast.stmt]:
                 return unread(node, name) and is_pure(node.value, scopes)
             case ast.Expr(value=ast.Call() as call):
                 return scopes.function(call) is not None and is_pure(call, scopes)
+            case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)])], orelse=[]):
+                return unread(node, name) and is_pure(node, scopes)
             case ast.If() | ast.For() | ast.Try():
                 inner = [part for part in ast.walk(node) if isinstance(part, ast.stmt)][1:]
                 return all(isinstance(part, ast.Pass) for part in inner) and is_pure(node, scopes)

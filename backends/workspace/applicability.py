@@ -3,8 +3,10 @@
 import re
 
 from ...runtime.sandbox.worker import Failure
+from ...wiki.contract import creates_file
 from ...wiki.skill import CODE, Skill
 from ..base import Backend
+from ..effects import listing
 from .record import Outcome, Record, StepError
 
 
@@ -17,10 +19,12 @@ def obstacle(skill: Skill, record: Record) -> Outcome | None:
             meta.domain,
             f"It is for {meta.domain}, and the workspace is for {record.domain}.",
         )
-    elif meta.starts_document and (record.steps or record.original):
+    elif (record.steps or record.original) and (
+        meta.starts_document or creates_file(skill.code[CODE])
+    ):
         capability, why = (
             "empty document",
-            "It harms existing work, so it can only be the first step of an empty workspace.",
+            "It replaces or harms existing work, so it can only be the first step of an empty workspace.",
         )
     else:
         return None
@@ -28,6 +32,19 @@ def obstacle(skill: Skill, record: Record) -> Outcome | None:
         status="not_applicable",
         skill_id=meta.skill_id,
         capability=capability,
+        error=StepError(message=why),
+    )
+
+
+def refusal_to_lose(lost: list[str], skill_id: str | None) -> Outcome:
+    why = (
+        f"The document would lose its {listing(lost)}, which cannot be kept through a step. "
+        "To accept that, pass --allow-loss, or `allow_loss` to the tool."
+    )
+    return Outcome(
+        status="not_applicable",
+        skill_id=skill_id,
+        capability=", ".join(lost),
         error=StepError(message=why),
     )
 

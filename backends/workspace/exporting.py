@@ -1,7 +1,9 @@
 """A workspace's document as a file, with its credits and a script that rebuilds it."""
 
 import base64
+import io
 import json
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 from ...runtime.errors import NotApplicableError, UsageError
 from ...runtime.files import path_text, text_path, write_atomically
 from ...runtime.templates import fill
-from ...wiki.contract import parameter_schema
+from ...wiki.contract import creates_file, parameter_schema
 from ...wiki.skill import CODE, Skill
 from ..base import Backend
 from ..domain import Domain
@@ -26,8 +28,10 @@ class Export:
     credits: str
 
 
-def check_target(target: Path, domain: Domain, kept: list[str]) -> None:
-    """`kept` are the user's own files, which are never written to."""
+def check_target(target: Path, domain: Domain, kept: list[str]) -> Path:
+    """The document's main file. `kept` are the user's own files, which are never written to."""
+    if domain.index and (target.is_dir() or not target.suffix):
+        target = target / domain.index
     if target.suffix.lower() not in domain.saves:
         raise NotApplicableError(
             f"{domain.title} saves {', '.join(domain.saves)} files, and not {target.name}."
@@ -41,29 +45,48 @@ def check_target(target: Path, domain: Domain, kept: list[str]) -> None:
             f"{path_text(target)} is your own file, which is never changed.",
             "Export under another name.",
         )
+    return target
 
 
 def export(workspace: Workspace, path: Path) -> Export:
     target = path.expanduser().resolve()
     with workspace.turn() as (record, engine, document):
-        check_target(
-            target, engine.backend.domain, [*filter(None, [record.original]), *record.linked]
-        )
-        request = {"op": "export", "path": path_text(target), "memo": record.memo, "save": DOCUMENT}
+        domain = engine.backend.domain
+        main = check_target(target, domain, [*filter(None, [record.original]), *record.linked])
+        request = {"op": "export", "path": path_text(main), "memo": record.memo, "save": DOCUMENT}
         saved = engine.ask(request, document, [DOCUMENT]).files[DOCUMENT]
-        script = _script(workspace, record, engine.backend, target)
+        script = _script(workspace, record, engine.backend, target, main)
     steps = [step.model_dump(mode="json", exclude={"paths"}) for step in record.steps]
     credits = {"original": record.original, "steps": steps}
-    files = {
-        target: saved,
+    beside = {
         target.with_suffix(".rebuild.py"): script.encode(),
         target.with_suffix(".credits.json"): json.dumps(
             credits, indent=2, ensure_ascii=False
         ).encode(),
     }
-    for file, data in files.items():
+    own = _unzipped(saved, main, domain.index) if domain.index else {main: saved}
+    for file, data in (own | beside).items():
         write_atomically(file, data)
-    return Export(*map(path_text, files))
+    return Export(*map(path_text, (target, *beside)))
+
+
+def _unzipped(document: bytes, main: Path, index: str) -> dict[Path, bytes]:
+    """The files of a document that is a folder. Only the main one may replace what is there."""
+    archive = zipfile.ZipFile(io.BytesIO(document))
+    files = {}
+    for name in archive.namelist():
+        file, data = (main.parent / text_path(name)).resolve(), archive.read(name)
+        if name == index:
+            files[main] = data
+        elif not file.is_relative_to(main.parent):
+            raise UsageError(f"{name} would lie outside {path_text(main.parent)}.")
+        elif not file.exists():
+            files[file] = data
+        elif file.is_dir() or file.read_bytes() != data:
+            raise UsageError(
+                f"{path_text(file)} exists, with other content.", "Export to another folder."
+            )
+    return files
 
 
 def pasteable(skill: Skill) -> str:
@@ -77,20 +100,29 @@ def pasteable(skill: Skill) -> str:
         for name, schema in schemas.items()
         if schema.get("format") == "path"
     ]
-    imports = [f"import {domain.packages[0]}", *["from pathlib import Path"] * bool(paths)]
-    lines = [line for line in imports if line not in skill.text(CODE).split("\n")]
-    return "\n".join(
-        [
-            skill.text(CODE).rstrip(),
-            "",
-            "",
-            *lines,
-            f"apply({domain.open_document}{''.join(paths)})",
+    given, code = "".join(paths), skill.text(CODE).rstrip()
+    if creates_file(code):
+        calls = [f'create(Path("result{domain.saves[0]}"){given})']
+    elif domain.save_document:
+        calls = [
+            f"document = {domain.open_document}",
+            f"apply(document{given})",
+            domain.save_document,
         ]
+    else:
+        calls = [f"apply({domain.open_document}{given})"]
+    imports = [
+        f"import {domain.packages[0]}",
+        *["from pathlib import Path"] * ("Path(" in "".join(calls)),
+    ]
+    return "\n".join(
+        [code, "", "", *(line for line in imports if line not in code.split("\n")), *calls]
     )
 
 
-def _script(workspace: Workspace, record: Record, backend: Backend, target: Path) -> str:
+def _script(
+    workspace: Workspace, record: Record, backend: Backend, target: Path, main: Path
+) -> str:
     steps: list[dict[str, Any]] = []
     for number, step in enumerate(record.steps, 1):
         files = workspace.step_files(number)
@@ -114,8 +146,8 @@ def _script(workspace: Workspace, record: Record, backend: Backend, target: Path
     return fill(
         Path(__file__).with_name("rebuild.py.jinja"),
         application=(backend.folder / "standalone.py").read_text("utf-8").partition('"""\n\n')[2],
-        document=repr(backend.domain.document_argument.partition(":")[0]),
+        document=repr(backend.domain.document_name),
         original=repr(record.original),
-        default=repr(f"{target.stem}.rebuilt{target.suffix}"),
+        default=repr(f"{target.stem}.rebuilt{main.suffix if main == target else f'/{main.name}'}"),
         steps=steps,
     )

@@ -16,6 +16,7 @@ _MAX_LINKED = 2000
 def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, bytes]:
     original = path.expanduser().resolve()
     about = engines.get(domain).backend.domain
+    original = original / about.index if original.is_dir() else original
     if not original.is_file():
         raise UsageError(f"There is no file {path_text(path)}.")
     if original.suffix.lower() not in about.opens:

@@ -23,7 +23,8 @@ from ...wiki.skill import CODE, Files, Skill, read_files
 from ..base import Attempt, Observation, Rendering
 from ..effects import effect_between, items
 from ..engine import DOCUMENT, Engine
-from .applicability import missing_capability, obstacle
+from ..finished import from_markup, part_files
+from .applicability import missing_capability, obstacle, refusal_to_lose
 from .arguments import Reach, check_arguments
 from .engines import Engines
 from .opening import open_original
@@ -84,7 +85,12 @@ class Workspace:
         return record
 
     def apply(
-        self, skill: Skill, parameters: Mapping[str, Any], reach: Reach | None = None
+        self,
+        skill: Skill,
+        parameters: Mapping[str, Any],
+        reach: Reach | None = None,
+        *,
+        allow_loss: bool = False,
     ) -> Outcome:
         """Raises `UsageError` for a wrong parameter."""
         with self.turn() as (record, engine, _):
@@ -100,14 +106,20 @@ class Workspace:
                 paths=given.paths,
                 sources=meta.sources,
             )
-            return self._take(record, step, skill.code | given.files)
+            return self._take(record, step, skill.code | given.files, allow_loss)
 
-    def run(self, code: str) -> Outcome:
-        """A plain script, or one that defines `apply`."""
+    def run(self, code: str, *, allow_loss: bool = False) -> Outcome:
+        """A plain script, one that defines `apply`, or markup that the domain can rebuild."""
         if len(code) > _LONGEST_CODE:
             raise UsageError(f"The code is longer than {_LONGEST_CODE} characters.")
-        with self.turn() as (record, _, _):
-            return self._take(record, Step(), {CODE: code.encode()})
+        with self.turn() as (record, engine, _):
+            part = from_markup(engine, code)
+            files = part_files(part) if part else {CODE: code.encode()}
+            outcome = self._take(record, Step(), files, allow_loss)
+            outcome.notes += (
+                [f"Not carried over: {one}." for one in part.not_carried] if part else []
+            )
+            return outcome
 
     def undo(self) -> Step:
         with self.turn() as (record, _, _):
@@ -137,9 +149,9 @@ class Workspace:
             record = self.record
             yield record, self._engine(record), (self._place(record) / DOCUMENT).read_bytes()
 
-    def _take(self, record: Record, step: Step, code: Files) -> Outcome:
+    def _take(self, record: Record, step: Step, code: Files, allow_loss: bool) -> Outcome:
         engine, place = self._engine(record), self._place(record)
-        own = None if step.skill_id else engine.backend.domain.document_argument.partition(":")[0]
+        own = None if step.skill_id else engine.backend.domain.document_name
         request = {"op": "step", "arguments": step.parameters, "paths": step.paths, "script": own}
         result = engine.run(
             request | {"save": DOCUMENT},
@@ -171,6 +183,9 @@ class Workspace:
         if flaws := [flaw for flaw in state.seen.flaws if flaw not in before.seen.flaws]:
             outcome.error = StepError(message=" ".join(flaws))
             return outcome
+        lost = [str(name) for name in result.value.get("lost", [])]
+        if lost and not allow_loss:
+            return refusal_to_lose(lost, step.skill_id)
         effect = effect_between(before, state)
         step.effect = effect.summary if effect else "changes nothing that can be seen"
         record.steps.append(step)
@@ -178,7 +193,8 @@ class Workspace:
         created = [
             key for key, item in items(state).items() if key not in items(before) and not item.inner
         ]
-        told = {"returned": result.value.get("returned"), "notes": result.value.get("notes", [])}
+        notes = [*result.value.get("notes", []), *(f"The document lost its {one}." for one in lost)]
+        told = {"returned": result.value.get("returned"), "notes": notes}
         more = [f"and {len(created) - _NAMES_TOLD} more"] * (len(created) > _NAMES_TOLD)
         done = {"status": "applied", "effect": step.effect, "created": created[:_NAMES_TOLD] + more}
         return Outcome.model_validate(outcome.model_dump() | told | done)

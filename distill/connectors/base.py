@@ -1,7 +1,7 @@
 """What every connector takes and returns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol, Self
@@ -13,7 +13,7 @@ from ...runtime.files import digest
 from ...runtime.settings import Settings, load_settings
 from ...wiki.manifest import ResourceStatus
 
-Kind = Literal["script", "article", "video", "skill"]
+Kind = Literal["script", "article", "video", "finished", "printed", "skill"]
 
 LANGUAGES = {
     ".py": "python",
@@ -24,6 +24,8 @@ LANGUAGES = {
 }
 ARTICLES = {".html", ".htm", ".md", ".markdown", ".rst", ".ipynb"}
 VIDEOS = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".ogv", ".avi", ".flv", ".wmv", ".mpg", ".gif"}
+_LISTING = re.compile(rb"<pre\b(?:(?!</pre).){0,2000}(&lt;|\{)", re.IGNORECASE | re.DOTALL)
+PRINTED = {".pdf", ".docx", ".png", ".jpg", ".jpeg", ".webp"}
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,14 @@ def kind_of(name: str) -> Kind | None:
     if suffix in VIDEOS:
         return "video"
     return "script" if suffix in LANGUAGES else "article" if suffix in ARTICLES else None
+
+
+def kind_in(domain: Domain, name: str, read: Callable[[], bytes]) -> Kind | None:
+    """A page that is itself the work is a finished file. One that lists code is an article."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in domain.finished and not (suffix in ARTICLES and _LISTING.search(read())):
+        return "finished"
+    return "printed" if suffix in PRINTED else kind_of(name)
 
 
 def is_data(name: str) -> bool:

@@ -79,13 +79,44 @@ def needed_by(
                 with contextlib.suppress(SourceError):
                     texts[module] = read(module)
                     queue.append(module)
-        mentions = [a or b for a, b in _FILE_NAME.findall(texts[current])]
-        for mention in [*mentions, *_UNQUOTED_SOURCE.findall(texts[current])]:
+        quoted = [a or b for a, b in _FILE_NAME.findall(texts[current])]
+        for mention in [*quoted, *_UNQUOTED_SOURCE.findall(texts[current])]:
             if "://" not in mention and is_data(mention):
                 data.append(
                     index.nearest(mention, current) or index.nearest(unquote(mention), current)
                 )
     return list(dict.fromkeys(filter(None, [*queue[1:], *data])))
+
+
+def linked_by(
+    name: str, read: Callable[[str], bytes], index: Index, suffixes: list[str]
+) -> list[str]:
+    """Files of those kinds whose names occur in a finished file, or in its style sheets and scripts."""
+    queue = [name]
+    for current in queue:
+        with contextlib.suppress(SourceError):
+            is_read = current == name or current.lower().endswith((".css", ".js", ".mjs"))
+            for mention in mentions(read(current), suffixes) if is_read else ():
+                words = unquote(mention).split(
+                    " "
+                )  # a name may have spaces, and so may what precedes it
+                near = (index.nearest(" ".join(words[at:]), current) for at in range(len(words)))
+                if (found := next(filter(None, near), None)) and found not in queue:
+                    queue.append(found)
+    return queue[1:]
+
+
+def mentions(data: bytes, suffixes: list[str]) -> list[str]:
+    endings = "|".join(map(re.escape, suffixes)) or "(?!)"
+    before = (
+        data[max(0, end.start() - 300) : end.end()]
+        for end in re.finditer(rf"(?:{endings})\b".encode(), data, re.IGNORECASE)
+    )
+    names = (
+        re.split(rb"[\0-\x1f\"'()<>=,]", text)[-1].decode(errors="ignore").strip()
+        for text in before
+    )
+    return list(dict.fromkeys(names))
 
 
 def section_about(name: str, readme: str, text: str) -> str:

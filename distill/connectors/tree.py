@@ -1,4 +1,4 @@
-"""A folder of scripts, articles and videos, and what each of them needs from it."""
+"""A folder of sources, and what each of them needs from it."""
 
 import contextlib
 import os
@@ -11,13 +11,14 @@ from ...runtime.errors import SourceError
 from ...runtime.files import decode, path_text, text_path
 from ...runtime.settings import MB
 from . import companions
-from .base import Context, Found, Resource, Unread, kind_of
+from .base import Context, Found, Kind, Resource, Unread, kind_in, kind_of
 from .licences import licence_in
 from .video_files import video_file
 
 _NOT_SOURCES = {"node_modules", "__pycache__", "site-packages", "skills_wiki"}
 _LICENCE = re.compile(r"(licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
 _NEARBY_FILES = 50_000
+_PICTURES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".svg")
 
 
 class Tree:
@@ -42,15 +43,27 @@ class Tree:
         if not start.is_dir():
             yield self._resource(self._name(start))
             return
-        names = [name for name in self._walk(start) if kind_of(name) and self._is_relevant(name)]
-        # Beside scripts and articles, a GIF is one of their illustrations.
-        if any(kind_of(name) != "video" for name in names):
-            names = [name for name in names if not name.lower().endswith(".gif")]
-        found = {name: self._resource(name) for name in names}
-        yield from (resource for name, resource in found.items() if name not in self._quoted)
+        kinds = {name: kind for name in self._walk(start) if (kind := self._relevant(name))}
+        # Beside other sources, a picture or a GIF is one of their illustrations.
+        pictures = {name for name in kinds if name.lower().endswith(_PICTURES)}
+        if any(kind != "video" for name, kind in kinds.items() if name not in pictures):
+            kinds = {name: kind for name, kind in kinds.items() if name not in pictures}
+        elif "video" in kinds.values():
+            kinds = {name: kind for name, kind in kinds.items() if kind == "video"}
+        found = {name: self._resource(name) for name in kinds}
+        serving = self._quoted | {
+            name
+            for one in found.values()
+            if isinstance(one, Resource)
+            for name in one.files
+            if name != one.name
+            and not name.endswith(".py")
+            and (one.kind == "finished" or kinds.get(name) == "printed" or name.endswith(".svg"))
+        }
+        yield from (resource for name, resource in found.items() if name not in serving)
         if not found:
             title = self._context.domain.title
-            raise SourceError(f"It holds no video, and no script or article about {title}.")
+            raise SourceError(f"It holds no video, and no script, article or file for {title}.")
 
     def read(self, name: str) -> bytes:
         path, limit = self._root / text_path(name), self._context.settings.max_file_mb
@@ -72,18 +85,23 @@ class Tree:
         return companions.Index(name for name, _ in walked)
 
     def _resource(self, name: str) -> Found:
-        kind, uri = kind_of(name), self._address(name)
+        kind, uri = self._kind(name), self._address(name)
         if kind is None:
+            suffix = PurePosixPath(name).suffix
             return Unread(
-                uri, f"Stillroom does not read {PurePosixPath(name).suffix or 'such'} files."
+                uri,
+                f"Stillroom does not read {suffix or 'such'} files for {self._context.domain.title}.",
             )
         identity = f"{self._remote}/{name}" if self._remote else f"file:{PurePosixPath(name).name}"
         try:
             if kind == "video":
                 return self._video(name, uri, identity)
             notes = self._notes(name) if kind == "script" else ""
-            needed = companions.needed_by(
-                name, self.text, self.names, self._context.domain.packages
+            domain, is_text = self._context.domain, kind in ("script", "article")
+            needed = (
+                companions.needed_by(name, self.text, self.names, domain.packages)
+                if is_text
+                else companions.linked_by(name, self.read, self.names, domain.linked)
             )
             files = {name: self._context.cache.put(self.read(name))}
             for other in needed:
@@ -91,7 +109,9 @@ class Tree:
                     files[other] = self._context.cache.put(self.read(other))
         except SourceError as error:
             return Unread(uri, str(error))
-        licence = licence_in(self.text(name)[:2000], strictly=True) or self._licence(name)
+        licence = licence_in(
+            self.text(name)[:2000] if is_text else "", strictly=True
+        ) or self._licence(name)
         return Resource(kind, uri, identity, name, files, licence, self._commit, notes)
 
     def _video(self, name: str, uri: str, identity: str) -> Resource:
@@ -127,14 +147,22 @@ class Tree:
                 return section
         return ""
 
-    def _is_relevant(self, name: str) -> bool:
-        if kind_of(name) == "video":
-            return True
+    def _kind(self, name: str) -> Kind | None:
+        try:
+            return kind_in(self._context.domain, name, lambda: self.read(name))
+        except SourceError:
+            return kind_of(name)  # so that it is reported
+
+    def _relevant(self, name: str) -> Kind | None:
+        if PurePosixPath(name).name.startswith("~$"):  # Office's lock on an open file
+            return None
+        if (kind := self._kind(name)) not in ("script", "article"):
+            return kind
         try:
             text = self.text(name)
         except SourceError:
-            return True  # so that it is reported
-        return any(marker in text for marker in self._context.domain.markers)
+            return kind  # so that it is reported
+        return kind if any(marker in text for marker in self._context.domain.markers) else None
 
     def _name(self, path: Path) -> str:
         return path_text(path.relative_to(self._root).as_posix())

@@ -1,4 +1,4 @@
-"""An article, a script or a video at a web address."""
+"""An article, a script, a finished file or a video at a web address."""
 
 import contextlib
 import re
@@ -8,7 +8,8 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from ...runtime.errors import SourceError
 from ...runtime.files import decode
-from .base import Context, Found, Resource, kind_of, without_credentials
+from .base import Context, Found, Resource, kind_in, kind_of, without_credentials
+from .companions import mentions
 from .licences import licence_in
 from .video_sites import NoVideoError, is_video_address, videos
 
@@ -45,17 +46,27 @@ class WebConnector:
             name += ".html"
         elif page.media_type == "text/markdown" and not kind_of(name):
             name += ".md"
-        kind = kind_of(name)
+        kind = kind_in(context.domain, name, lambda: page.data)
         if kind is None or kind == "video":
             raise SourceError(f"Stillroom does not read {page.media_type or 'such content'}.")
-        text = decode(page.data, name, page.charset)
-        files = {name: context.cache.put(text.encode())}
-        for picture in picture_addresses(name, text)[:_MAX_PICTURES] if kind == "article" else []:
+        text = decode(page.data, name, page.charset) if kind_of(name) else ""
+        files = {name: context.cache.put(text.encode() or page.data)}
+        wanted = picture_addresses(name, text) if kind == "article" else []
+        if kind == "finished":
+            wanted = [
+                one for one in mentions(text.encode(), context.domain.linked) if "//" not in one
+            ]
+        for address in wanted[:_MAX_PICTURES]:
             with contextlib.suppress(SourceError, ValueError):  # the text is of use without it
                 fetched = download(
-                    urljoin(page.address, picture), context.settings, trusted=trusted
+                    urljoin(page.address, address), context.settings, trusted=trusted
                 )
-                files.setdefault(picture, context.cache.put(fetched.data))
+                key = (
+                    address
+                    if kind == "article"
+                    else unquote(address).replace("../", "").lstrip("./")
+                )
+                files.setdefault(key, context.cache.put(fetched.data))
         uri = without_credentials(urldefrag(source).url)
         licence = licence_in(" ".join(_LICENCE_LINK.findall(text))) or licence_in(
             text[:2000], strictly=True

@@ -16,7 +16,14 @@ from ..evidence.pieces import Evidence, Piece, most_informative
 
 Number = TypeVar("Number", int, float)
 
-_TYPES = {"script": "repository", "article": "article", "video": "video", "skill": "import"}
+_TYPES = {
+    "script": "repository",
+    "article": "article",
+    "video": "video",
+    "skill": "import",
+    "finished": "artifact",
+    "printed": "artifact",
+}
 _PICTURES_KEPT = 4
 
 

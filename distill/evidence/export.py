@@ -35,7 +35,7 @@ def export_evidence(
             try:
                 if isinstance(one, Unread):
                     raise SourceError(one.reason)
-                evidence = gather(one, context, lambda: engines.get(domain).real_names(), parts)
+                evidence = gather(one, context, lambda: engines.get(domain), parts)
             except SourceError as error:
                 if len(found) == 1:
                     raise

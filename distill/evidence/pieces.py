@@ -32,15 +32,32 @@ class Piece(BaseModel):
     doubts: list[str] = []  # about how its lines were read
 
 
+class Rebuilt(BaseModel):
+    """A `Part` of a finished file, with hashes in the cache for its files."""
+
+    key: str
+    title: str
+    words: str
+    code: str
+    assets: dict[str, str]
+    not_carried: list[str]
+    picture: str
+
+
 class Evidence(BaseModel):
     title: str = ""
     pieces: list[Piece] = []
+    parts: list[Rebuilt] = []
     duration: float = 0
     chapters: list[tuple[float, str]] = []  # a video's own, or else its topics
     missing: list[str] = []  # why a part of it could not be gathered this time
 
     def pictures(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.kind == "image"]
+
+    def blobs(self) -> list[str]:
+        held = [blob for part in self.parts for blob in (part.picture, *part.assets.values())]
+        return held + [piece.blob for piece in self.pictures()]
 
     def scripts(self) -> list[list[Piece]]:
         """The blocks of each script on screen, in the order of its lines."""

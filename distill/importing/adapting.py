@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...backends.base import Part
 from ...backends.domain import Domain
 from ...backends.effects import effect_between
+from ...backends.finished import from_markup
 from ...backends.pysource.entry import add_import, add_parameters
 from ...backends.pysource.scopes import Scopes
 from ...backends.pysource.script import Script, called
 from ...backends.pysource.tidy import tidy
 from ...render.pictures import shrink
-from ...runtime.errors import ContractError
+from ...runtime.errors import ContractError, RenderError, SourceError
 from ...runtime.files import decode, path_text
 from ...wiki.schema import Effect, Source
 from ...wiki.skill import ASSETS, PREVIEW
@@ -95,6 +97,8 @@ def adapt(foreign: Foreign, job: Job) -> Candidate:
         for n, blob in foreign.files.items()
         if n.startswith(ASSETS)
     }
+    if not entries and (part := _drawn(foreign, job)):
+        code, assets = part.code, part.assets
     repairs, effect = [], None
     with contextlib.suppress(ContractError):  # the gates record the error
         if code:
@@ -140,6 +144,16 @@ def adapt(foreign: Foreign, job: Job) -> Candidate:
     )
 
 
+def _drawn(foreign: Foreign, job: Job) -> Part | None:
+    """The slide that its SVG recipe draws."""
+    for name, blob in foreign.files.items():
+        text = decode(job.cache.get(blob), name) if name.endswith("svg_recipe.md") else ""
+        for drawing in re.findall(r"<svg\b[^>]*>\s*<.*?</svg>", text, re.DOTALL):
+            with contextlib.suppress(SourceError, RenderError):
+                return from_markup(job.engine, drawing)
+    return None
+
+
 def _overview(foreign: Foreign, code: str | None, effect: Effect | None) -> str:
     """Without its copy of the code, which repairs would outdate."""
     moved = "The code is in `code/skill.py`."
@@ -157,11 +171,9 @@ def _fit(script: Script, assets: dict[str, bytes], job: Job) -> Effect | None:
     if not follows_contract(script):
         if entries:
             used = {called(call) for node in functions for call in ast.walk(node)}
-            _wrap_entry(
-                script,
-                min(reversed(entries), key=lambda node: node.name in used).name,
-                backend.domain,
-            )
+            entry = min(reversed(entries), key=lambda node: node.name in used).name
+            _wrap_entry(script, entry, backend.domain)
+            backend.adapt_import(script, entry)
             backend.strip(script)
             tidy(script)
         else:
@@ -189,7 +201,10 @@ def _wrap_entry(script: Script, name: str, domain: Domain) -> None:
     )
     arguments, parameters = [], {}
     for argument, default in zip(signature.args + signature.kwonlyargs, defaults, strict=True):
-        if fixed := domain.foreign_arguments.get(argument.arg):
+        fixed = domain.foreign_arguments.get(argument.arg)
+        if fixed and fixed.startswith('"'):  # only a default, for an argument that has none
+            default, fixed = default or ast.parse(fixed, mode="eval").body, None
+        if fixed:
             arguments.append(f"{argument.arg}={fixed}")
         elif default and (declared := _declaration(argument, Scopes(script).value(default))):
             arguments.append(f"{argument.arg}={argument.arg}")

@@ -7,7 +7,8 @@ package defines `start() -> dict`, called once, and `handle(job) -> dict`, calle
 
 import ast
 import ctypes
-import importlib.util
+import functools
+import importlib
 import json
 import os
 import resource
@@ -33,15 +34,24 @@ class Job:
         self.folder = folder
         self.request: dict[str, Any] = json.loads((inputs / "request.json").read_bytes())
 
+    @property
+    def creates(self) -> bool:
+        """Whether the skill makes a whole file, and so takes a path for its document."""
+        functions = {node.name for node in self._tree.body if isinstance(node, ast.FunctionDef)}
+        return "create" in functions and "apply" not in functions and not self.request.get("script")
+
+    @functools.cached_property
+    def _tree(self) -> ast.Module:
+        return ast.parse((self.inputs / "code" / SKILL_FILE).read_bytes(), SKILL_FILE)
+
     def apply(self, document: object) -> object:
         """Load the job's skill afresh, and apply it to `document`.
 
         If the request has `script`, the code may be a plain script, which gets it under that name.
         """
-        code = self.inputs / "code"
+        code, tree = self.inputs / "code", self._tree
         module = sys.modules["skill"] = ModuleType("skill")
         module.__file__ = str(code / SKILL_FILE)
-        tree = ast.parse((code / SKILL_FILE).read_bytes(), SKILL_FILE)
         if name := self.request.get("script"):
             vars(module).update({name: document, "__name__": "__main__"})
         exec(compile(tree, SKILL_FILE, "exec"), vars(module))
@@ -50,16 +60,33 @@ class Job:
         }
         if name and ("apply" in calls or not hasattr(module, "apply")):
             return None
+        entry = module.create if self.creates else module.apply
         arguments = dict(self.request.get("arguments", {}))
-        for name, default in (module.apply.__kwdefaults__ or {}).items():
+        for name, default in (entry.__kwdefaults__ or {}).items():
             if isinstance(default, Path) or name in self.request.get("paths", ()):
                 arguments[name] = code / arguments.get(name, default)
             elif isinstance(default, tuple) and isinstance(arguments.get(name), list):
                 arguments[name] = tuple(arguments[name])
-        returned = module.apply(document, **arguments)
+        returned = entry(document, **arguments)
         if returned is not None and not isinstance(returned, dict):
             raise TypeError(f"apply must return None or a JSON object, not {returned!r:.200}")
         return json.loads(json.dumps(returned))
+
+
+def _answer(worker: ModuleType, job: Job) -> bool:
+    """Returns whether the job succeeded."""
+    try:
+        reply, succeeded = json.dumps({"value": worker.handle(job)}), True
+    except BaseException as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == SKILL_FILE]
+        if isinstance(error, SyntaxError) and error.filename == SKILL_FILE:
+            lines.append(error.lineno)
+        message = f"{type(error).__name__}: {error}".strip()[:2000]
+        reply = json.dumps({"failure": {"message": message, "lines": lines[-20:]}})
+        succeeded = False
+    (job.folder / "reply.json").write_text(reply, encoding="ascii")
+    return succeeded
 
 
 def _run(worker: ModuleType, inputs: Path, folder: Path) -> NoReturn:
@@ -74,16 +101,7 @@ def _run(worker: ModuleType, inputs: Path, folder: Path) -> NoReturn:
             _, hard = resource.getrlimit(kind)
             allowed = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
             resource.setrlimit(kind, (allowed, allowed))
-        try:
-            reply = json.dumps({"value": worker.handle(job)})
-        except BaseException as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename == SKILL_FILE]
-            if isinstance(error, SyntaxError) and error.filename == SKILL_FILE:
-                lines.append(error.lineno)
-            message = f"{type(error).__name__}: {error}".strip()[:2000]
-            reply = json.dumps({"failure": {"message": message, "lines": lines[-20:]}})
-        (folder / "reply.json").write_text(reply, encoding="ascii")
+        _answer(worker, job)
         sys.stdout.flush()
     finally:
         os._exit(0)
@@ -120,11 +138,20 @@ def _wait(child: int, control: socket.socket) -> int:
 
 
 def _load(package: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location("stillroom_worker", package / "__init__.py")
-    assert spec and spec.loader
-    worker = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(worker)
-    return worker
+    """Its two parent folders stand as empty packages, so it can share modules with its siblings."""
+    for name, folder in (("_outer", package.parents[1]), ("_outer.inner", package.parent)):
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(folder)]
+    return importlib.import_module(f"_outer.inner.{package.name}")
+
+
+def _reside(worker: ModuleType, control: socket.socket, inputs: Path, folder: Path) -> NoReturn:
+    """Do every job in this process. After a failure, its application is not trusted again."""
+    while control.recv(1):
+        sound = _answer(worker, Job(inputs, folder))
+        control.sendall(json.dumps({"status": 0, "reusable": sound}).encode() + b"\n")
+    os.killpg(0, signal.SIGKILL)
+    os._exit(0)
 
 
 def serve(control: socket.socket, package: Path, inputs: Path, folder: Path) -> NoReturn:
@@ -134,12 +161,15 @@ def serve(control: socket.socket, package: Path, inputs: Path, folder: Path) -> 
         libc.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # no ptrace, and no way in through /proc
         libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     worker = _load(package)
-    greeting = worker.start()
+    greeting = json.dumps(worker.start()).encode() + b"\n"
+    if os.environ.get("STILLROOM_RESIDENT"):
+        control.sendall(greeting)
+        _reside(worker, control, inputs, folder)
     # Process 1 receives only the signals that it has a handler for.
     for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP, signal.SIGXFSZ}:
         signal.signal(number, signal.SIG_DFL)
     pristine = _shared_state()
-    control.sendall(json.dumps(greeting).encode() + b"\n")
+    control.sendall(greeting)
     while control.recv(1):
         sys.stdout.flush()
         child = os.fork()

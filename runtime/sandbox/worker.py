@@ -1,6 +1,7 @@
 """The host's side of one warm worker."""
 
 import contextlib
+import fnmatch
 import json
 import os
 import select
@@ -60,9 +61,11 @@ class Worker:
     def __init__(self, program: Program, sandbox: Sandbox) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="stillroom-", ignore_cleanup_errors=True)
         self._root = Path(self._scratch.name).resolve()
-        self._inputs, self._folder = self._root / "inputs", self._root / "job"
+        self._inputs, self._writable = self._root / "inputs", self._root / "job"
+        self._resident = program.resident
+        self._folder = self._writable / ("out" if program.resident else "")
         self._inputs.mkdir()
-        self._folder.mkdir()
+        self._folder.mkdir(parents=True)
         self._control, theirs = socket.socketpair()
         paths = (program.worker, self._inputs, self._folder)
         command = [*program.command, str(theirs.fileno()), *map(str, paths)]
@@ -70,15 +73,16 @@ class Worker:
         environment = {
             "PATH": "/usr/bin:/bin",
             "LANG": "C.UTF-8",
-            "HOME": str(self._folder),
-            "TMPDIR": str(self._folder),
+            "HOME": str(self._writable),
+            "TMPDIR": str(self._writable),
+            "STILLROOM_RESIDENT": "1" * program.resident,
             "PYTHONHASHSEED": "0",
             "OPENBLAS_NUM_THREADS": "1",  # its thread pool does not survive a fork
             **program.environment,
         }
         with theirs, (self._root / "start.log").open("wb") as log:
             self._process = subprocess.Popen(
-                sandbox.wrap(command, readable, self._folder),
+                sandbox.wrap(command, readable, self._writable),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -105,7 +109,7 @@ class Worker:
                     f"The application did not start: {said.rpartition(chr(10))[2] or 'no reply'}.",
                     "`make setup` installs the packages and system libraries that it needs.",
                 )
-            self._own = set(self._descendants())
+            self._own = set() if self._resident else set(self._descendants())
             self._empty_folders()
         return self._greeting
 
@@ -116,11 +120,13 @@ class Worker:
         wanted: Sequence[str],
         limits: Limits,
     ) -> Result:
-        """Run a job, and take out those `wanted` files that it left as regular files."""
+        """Run a job, and take out the regular files that it left whose names match `wanted`."""
         self.greeting()
         message = json.dumps({**request, "rlimits": limits.rlimits()}).encode()
         for name, data in {**inputs, "request.json": message}.items():
             path = self._inputs / text_path(name)
+            if not path.resolve().is_relative_to(self._inputs):
+                continue  # the name came from a source, which is not trusted
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         problem = self._watch(limits)
@@ -155,7 +161,7 @@ class Worker:
         while not select.select([self._control], [], [], _LOOK_SECONDS)[0]:
             check_cancelled()
             theirs = [process for process in self._descendants() if process not in self._own]
-            if breach := limits.breach(time.monotonic() - started, theirs, self._folder):
+            if breach := limits.breach(time.monotonic() - started, theirs, self._writable):
                 self.stop()
                 return breach
         ended = self._receive()
@@ -179,7 +185,7 @@ class Worker:
             if problem:
                 return Result(failure=Failure(message=problem, stopped=True), output=output)
             reply = _Reply.model_validate_json(left["reply.json"].read_bytes())
-            files = {name: left[name].read_bytes() for name in wanted if name in left}
+            files = {n: left[n].read_bytes() for one in wanted for n in fnmatch.filter(left, one)}
         except (KeyError, ValidationError, OSError, RecursionError):
             return Result(failure=Failure(message="It ended without a result.", stopped=True))
         if reply.failure:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ...worker.writing import hand_over
 from . import files, shots, stages, threads
 from .description import describe
 from .inspections import findings
 from .names import api_names
 from .observe import observe
+from .reader import read
 
 if TYPE_CHECKING:
     from ....runtime.sandbox.guest import Job
@@ -51,6 +53,11 @@ def handle(job: "Job") -> dict[str, Any]:
             files.make_relative(request["memo"], request["path"])
             files.save(job.folder / request["save"])
             return {}
+        case "read":
+            (job.folder / "out").mkdir()
+            return hand_over(
+                read(job.inputs / request["name"], job.inputs, request["most"]), job.folder
+            )
         case "inspect":
             return _inspect(job)
         case "shoot":

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from ....backends.domain import Domain
 from ....backends.pysource.scopes import Scopes
 from ....backends.pysource.script import Script
+from ....backends.worker.snippets import names_in
 from ....runtime.errors import ContractError
 from ...evidence.pieces import Piece
 
@@ -54,7 +55,7 @@ def join_blocks(pieces: list[Piece], domain: Domain) -> list[Group]:
     for run in runs:
         live = _without_strays([block for block in run if block in blocks], blocks, domain)
         if any(re.search(domain.creates, block.action) for block in live):
-            needed = _with_borrowed(live, blocks)
+            needed = _with_borrowed(live, blocks, domain)
             group = Group([block.piece for block in run], [block.piece for block in needed])
             groups += [group] if re.search(domain.uses_application, group.code) else []
     return groups
@@ -113,6 +114,10 @@ def _starts_anew(run: list[_Block], block: _Block, domain: Domain) -> bool:
     made = [earlier for earlier in run if re.search(domain.creates, earlier.action)]
     if not made:
         return False
+    if re.search(domain.one_of, block.action) and any(
+        re.search(domain.one_of, b.action) for b in made
+    ):
+        return True
     things = {name for earlier in made for name in earlier.binds - earlier.imports}
     if block.needs & _variables(made, things):
         return False
@@ -161,7 +166,7 @@ def _without_strays(run: list[_Block], blocks: list[_Block], domain: Domain) -> 
     return kept
 
 
-def _with_borrowed(run: list[_Block], blocks: list[_Block]) -> list[_Block]:
+def _with_borrowed(run: list[_Block], blocks: list[_Block], domain: Domain) -> list[_Block]:
     """The run, after the earlier blocks that define what it uses."""
     chosen = list(run)
     for block in chosen:
@@ -169,18 +174,34 @@ def _with_borrowed(run: list[_Block], blocks: list[_Block]) -> list[_Block]:
             definers = [other for other in blocks[: blocks.index(block)] if name in other.binds]
             if definers and not any(other in chosen for other in definers):
                 lender = definers[-1]
-                chosen.append(_definitions_only(lender, name, blocks))
+                is_result = re.search(domain.one_of, lender.action)
+                wanted = {need for one in run for need in one.needs} - {
+                    n for one in run for n in one.binds if n not in one.needs
+                }
+                chosen.append(
+                    _definitions_only(lender, name, blocks, wanted if is_result else set())
+                )
     return sorted(chosen, key=blocks.index)
 
 
-def _definitions_only(lender: _Block, name: str, blocks: list[_Block]) -> _Block:
-    """A block's imports, functions and constants, if `name` is one; otherwise all of it."""
-    script = Script(lender.piece.text)
+def _definitions_only(lender: _Block, name: str, blocks: list[_Block], wanted: set[str]) -> _Block:
+    """A block's imports, functions and constants, if `name` is one; otherwise all of it.
+
+    The assignments that lead to the `wanted` names count among those.
+    """
+    script, leading = Script(lender.piece.text), []
+    for node in reversed(script.tree.body):
+        if isinstance(node, ast.Assign) and wanted & {
+            n for t in node.targets for n in re.findall(r"(?<![.\w])\w+(?![.\w])", ast.unparse(t))
+        }:
+            wanted = wanted | names_in(node.value)
+            leading.append(node)
     passive = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
     script.remove(
         node
         for node in script.tree.body
         if not isinstance(node, passive)
+        and node not in leading
         and not (isinstance(node, ast.Assign) and re.match(r"[A-Z_\d]+ =", ast.unparse(node)))
     )
     block = _read(lender.piece.model_copy(update={"text": script.text.strip()}), {})

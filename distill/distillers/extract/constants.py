@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ....backends.domain import Lifting
 from ....backends.pysource.scopes import Scopes
 from ....backends.pysource.script import Script, called
 from ....backends.pysource.words import words
 from ....wiki.contract import entry_point
 
+_TABLE_ROWS = 200
 _SPELT_OUT = {
     "n": "count",
     "num": "count",
@@ -37,19 +39,32 @@ class Constant:
     uses: list[ast.expr] = field(default_factory=list)
 
 
-def find_constants(script: Script, filler: list[str]) -> list[Constant]:
-    finder = _Finder(script, set(filler))
+def find_constants(script: Script, lifting: Lifting) -> list[Constant]:
+    finder = _Finder(script, lifting)
     inside = [n for line in entry_point(script.tree).body for n in ast.walk(line)]
     found = [constant for node in inside for constant in finder.at(node)]
     return sorted(found, key=lambda constant: script.span(constant.node))
 
 
+def is_table(value: Any) -> bool:
+    """Rows of data: with texts in them, or longer than a colour or a point."""
+    if not (isinstance(value, list | tuple) and 1 < len(value) <= _TABLE_ROWS):
+        return False
+    if not all(isinstance(row, list | tuple) and row for row in value):
+        return False
+    kinds = {type(cell) for row in value for cell in row}
+    has_formulas = any(str(cell).startswith("=") for row in value for cell in row)
+    return kinds <= {int, float, str} and (str in kinds or len(value[0]) > 4) and not has_formulas
+
+
 def _literal(node: ast.expr) -> Any:
-    """A number, a text, or a short list of numbers or of such lists; else None."""
+    """A number, a text, or a short list of numbers or of such lists, or a table; else None."""
     try:
         value = ast.literal_eval(node)
     except (ValueError, TypeError):
         return None
+    if is_table(value):
+        return value
     rows = value if isinstance(value, list | tuple) and 0 < len(value) <= 12 else [value]
     cells = [
         c
@@ -59,13 +74,14 @@ def _literal(node: ast.expr) -> Any:
     numbers = all(
         type(cell) in (int, float) and cell not in (math.inf, -math.inf) for cell in cells
     )
-    texts = all(isinstance(row, str) for row in rows)
+    texts = all(isinstance(row, str) and not row.startswith(("=", "{=")) for row in rows)
     return value if cells and (numbers or texts) else None
 
 
 class _Finder:
-    def __init__(self, script: Script, filler: set[str]) -> None:
-        self._script, self._scopes, self._filler = script, Scopes(script), filler
+    def __init__(self, script: Script, lifting: Lifting) -> None:
+        self._script, self._scopes = script, Scopes(script)
+        self._filler, self._positional = set(lifting.filler), lifting.positional
         self._apply = entry_point(script.tree)
 
     def at(self, node: ast.AST) -> Iterator[Constant]:
@@ -123,9 +139,21 @@ class _Finder:
 
     def _arguments(self, call: ast.Call) -> Iterator[Constant]:
         function = self._scopes.function(call)
-        names = [argument.arg for argument in function.args.args] if function else []
-        owner = self._telling(called(call).rpartition(".")[2]) or self._around(call)
+        method = called(call).rpartition(".")[2]
+        if method.startswith("_") and function in self._script.tree.body:
+            return  # a helper that `extract` put there
+        names = (
+            [one.arg for one in function.args.args]
+            if function
+            else self._positional.get(method, [])
+        )
+        owner = self._telling(method) or self._around(call)
         given = [*zip(names, call.args, strict=False), *((k.arg, k.value) for k in call.keywords)]
+        for options in (one for one in call.args if isinstance(one, ast.Dict)):
+            pairs = zip(options.keys, options.values, strict=True)
+            given += [
+                (str(key.value), value) for key, value in pairs if isinstance(key, ast.Constant)
+            ]
         for name, value in given:
             yield from self._constant(value, _meaning(name or ""), owner, 3)
 
@@ -143,6 +171,7 @@ class _Finder:
         """Words from the names of the functions and classes that a node lies in."""
         for above in self._script.ancestors(node):
             named = isinstance(above, ast.FunctionDef | ast.ClassDef) and above.name != "__init__"
+            named = named and above is not self._apply
             if named and (telling := self._telling(above.name)):  # pyright: ignore
                 return telling
         return []

@@ -1,6 +1,7 @@
 """Name and file a skill from its source's prose and its observed effect."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,9 @@ _SUMMARY_LENGTH = 420
 _TAGS = 8
 
 
-def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candidate:
+def describe(
+    draft: Draft, job: Job, code: str, effect: Effect | None, not_carried: Sequence[str] = ()
+) -> Candidate:
     domain = job.engine.backend.domain
     summary = summarise(draft.prose)
     observed = effect.summary if effect else ""
@@ -39,6 +42,7 @@ def describe(draft: Draft, job: Job, code: str, effect: Effect | None) -> Candid
         applicability=f"Use it when you want {use}.",
         parameters=_parameters(code),
         effect=observed,
+        not_carried=not_carried,
     )
     return Candidate(
         part=draft.part,
@@ -78,7 +82,7 @@ def summarise(prose: list[str]) -> str:
 
 def _steps(code: str) -> list[str]:
     """The author's own comments on the main line of the script."""
-    body = code.rpartition("\ndef apply(")[2]
+    body = re.split(r"\ndef (?:apply|create)\(", code)[-1]
     remarks = re.findall(r"(?<=\n\n) {4}# ?([A-Za-z][^\n=()\[]{8,90})\n(?= {4}\w)", body)
     return [remark[0].upper() + remark[1:].rstrip(".:") for remark in dict.fromkeys(remarks)][:16]
 

@@ -1,19 +1,26 @@
 """The stretches of code in a resource that may each become a skill."""
 
 import ast
+import contextlib
+import dataclasses
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from ....backends.pysource.documents import separate_results
 from ....backends.pysource.script import Script, called
+from ....backends.pysource.words import words
 from ....runtime.errors import ContractError
 from ....runtime.files import decode
 from ...evidence.pieces import Piece
 from .. import Job
 from .blocks import join_blocks
 from .bundle import bundle
+from .shell import open_guard
 from .titles import article_title, script_title
 from .wrap import follows_contract
+
+_VERBS = ("create", "make", "using", "main", "example")
 
 
 class NothingToLift(Exception):
@@ -33,7 +40,32 @@ class Draft:
 
 def drafts(job: Job) -> list[Draft]:
     """Of a script or an article."""
-    return [_of_script(job)] if job.resource.kind == "script" else _of_article(job)
+    return _by_result(_of_script(job), job) if job.resource.kind == "script" else _of_article(job)
+
+
+def _by_result(draft: Draft, job: Job) -> list[Draft]:
+    """One draft for each file that a script writes."""
+    results: dict[str, str] = {}
+    with contextlib.suppress(ContractError):
+        if rules := job.engine.backend.domain.scripts:
+            script = Script(draft.code)
+            open_guard(script)
+            results = separate_results(script, rules)
+    return [
+        dataclasses.replace(
+            draft,
+            part=name,
+            title=f"{draft.title}: {' '.join(w for w in words(name) if w not in _VERBS)}".strip(
+                ": "
+            ),
+            code=code,
+            prose=[
+                *(p.prose for p in draft.pieces if p.signature.startswith(f"def {name}(")),
+                *draft.prose,
+            ],
+        )
+        for name, code in results.items()
+    ] or [draft]
 
 
 def _of_script(job: Job) -> Draft:
@@ -58,7 +90,7 @@ def _of_script(job: Job) -> Draft:
         raise NothingToLift(f"It does not use {domain.title}.")
     pieces = job.evidence.pieces
     own_code = [piece for piece in pieces if piece.lines]
-    main = [piece for piece in own_code if re.match(r"def (main|apply)\(", piece.signature)]
+    main = [piece for piece in own_code if re.match(r"def (main|apply|create)\(", piece.signature)]
     opening = [piece for piece in own_code[:1] if not piece.signature and _is_heading(piece)]
     prose = [piece.text for piece in pieces if piece.kind == "text"]
     prose += [piece.prose for piece in (*opening, *main)]

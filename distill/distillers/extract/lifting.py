@@ -16,7 +16,7 @@ from ....backends.pysource.scopes import Scopes
 from ....backends.pysource.script import Edit, Script
 from ....wiki.contract import entry_point, parameter_schema
 from ....wiki.skill import CODE, Files
-from .constants import Constant, find_constants
+from .constants import Constant, find_constants, is_table
 
 _TRIED = 12
 _KEPT = 6
@@ -53,6 +53,8 @@ def _score(constant: Constant, lifting: Lifting) -> int:
     cells = constant.value if isinstance(constant.value, list | tuple) else [constant.value]
     if isinstance(cells[0], str) and not {*meaning} & {*lifting.texts}:
         return 0
+    if is_table(constant.value):
+        return constant.weight + 4
     if not preferred and len(cells) > 4:
         return 0
     accessory = bool({*constant.owner} & {*lifting.minor})
@@ -64,7 +66,7 @@ def _choose(script: Script, lifting: Lifting) -> dict[str, Constant]:
     """The most promising constants, under names that shadow nothing and that nothing shadows."""
     scopes, function = Scopes(script), entry_point(script.tree)
     outer = {*scopes.bound(function), *scopes.bound(script.tree), *dir(builtins), "seed", "target"}
-    constants = [c for c in find_constants(script, lifting.filler) if _score(c, lifting)]
+    constants = [c for c in find_constants(script, lifting) if _score(c, lifting)]
     chosen: dict[str, Constant] = {}
     while constants and len(chosen) < _TRIED:
         said = [one.meaning[-1] for one in chosen.values()]
@@ -88,7 +90,9 @@ def _names(constant: Constant) -> list[str]:
     short, full = "_".join(constant.meaning), "_".join([*constant.owner, *constant.meaning])
     if constant.variable and (len(constant.meaning) > 1 or not constant.owner):
         return [short, full]
-    return [full if len(full) <= 32 else "_".join([*constant.owner[-1:], *constant.meaning])]
+    name = full if len(full) <= 32 else "_".join([*constant.owner[-1:], *constant.meaning])
+    is_content = isinstance(constant.value, str) or "values" in constant.meaning
+    return [name, *(f"{name}_{number}" for number in (2, 3, 4) if is_content)]
 
 
 def _lifted(script: Script, chosen: dict[str, Constant], lifting: Lifting) -> Script:
@@ -113,6 +117,12 @@ def _reading(name: str, constant: Constant) -> str:
 
 def _declaration(constant: Constant, lifting: Lifting) -> tuple[str, str]:
     value = constant.value
+    if is_table(value):
+        return "list[list[object]]", "[\n" + "".join(
+            f"        {list(row)!r},\n" for row in value
+        ) + "    ]"
+    if isinstance(value, tuple) and "values" in constant.meaning:
+        value = list(value)
     if isinstance(value, int) and not {*constant.meaning} & {*lifting.measures}:
         return "int", repr(value)
     return _annotation(value), json.dumps(value, ensure_ascii=False) if isinstance(

@@ -9,7 +9,7 @@ from ....backends.pysource.script import Edit, Script, called, last_line
 
 _CHORE = re.compile(
     r"sys\.path\.(append|insert|extend)|os\.(chdir|mkdir|makedirs)|.*\.mkdir|logging\.basicConfig"
-    r"|.*\.write_(text|bytes)"
+    r"|.*\.write_(text|bytes)|shutil\.copy\w*"
 )
 _EXIT = re.compile(r"(sys\.)?(exit|quit)")
 
@@ -20,7 +20,7 @@ def is_main_guard(node: ast.stmt) -> bool:
 
 
 def strip(script: Script) -> None:
-    _open_guard(script)
+    open_guard(script)
     if _inline_argparse(script) | _no_arguments(script):
         script.note("Replaced its command-line arguments with their defaults.")
     chores = [node for node in script.nodes(ast.Expr) if _CHORE.fullmatch(called(node))]
@@ -37,7 +37,7 @@ def strip(script: Script) -> None:
             script.replace([(node, script.source(inner[0]) if inner else "pass")])
 
 
-def _open_guard(script: Script) -> None:
+def open_guard(script: Script) -> None:
     while guard := next(filter(is_main_guard, script.tree.body), None):
         assert isinstance(guard, ast.If)
         first, strings = guard.body[0], script.string_lines()

@@ -42,4 +42,4 @@ def video_title(title: str, uri: str, section: list[str]) -> str:
 
 def _sentence(text: str) -> str:
     text = " ".join(text.split())[:100]
-    return text[:1].upper() + text[1:]
+    return text if "(" in text.partition(" ")[0] else text[:1].upper() + text[1:]

@@ -5,6 +5,7 @@ import re
 import sys
 
 from ....backends.domain import Domain
+from ....backends.pysource.documents import calls_matching, use_document, use_path
 from ....backends.pysource.entry import INDENT, add_helper
 from ....backends.pysource.scopes import Scopes
 from ....backends.pysource.script import Script, first_line, is_docstring, last_line
@@ -18,12 +19,55 @@ def follows_contract(script: Script) -> bool:
         parameter_schema(script.text)
     except ContractError:
         return False
-    return not Scopes(script).reads(script.tree, "apply")
+    return not Scopes(script).reads(script.tree, entry_point(script.tree).name)
 
 
-def wrap(script: Script, domain: Domain) -> None:
+def entry_points(script: Script, domain: Domain) -> list[str]:
+    """The forms that a script could take, likeliest first."""
+    rules = domain.scripts
+    if rules and calls_matching(script, rules.whole):
+        return ["create"]
+    if not (rules and calls_matching(script, rules.saves)):
+        return ["apply"]
+    scopes, running = (
+        Scopes(script),
+        [n for n in script.tree.body if not isinstance(n, ast.FunctionDef)],
+    )
+    reached = {part for node in running for part in scopes.reached(node)}
+    made, opened = (
+        reached.intersection(calls_matching(script, one)) for one in (rules.new, rules.opens)
+    )
+    if len(made) + len(opened) > 1:
+        return ["create"]
+    return ["create", "apply"] if opened else ["apply", "create"]
+
+
+def _first_argument(script: Script, domain: Domain, entry: str) -> tuple[str, str]:
+    """Its declaration, and the import that this needs."""
+    rules, name = domain.scripts, domain.document_name
+    if rules and entry == "create":
+        return f"{use_path(script, rules)}: pathlib.Path", "import pathlib"
+    if rules:
+        name = use_document(script, rules, name)
+        for given, value in reversed(rules.givens.items()):
+            if given != name and given in Scopes(script).undefined():
+                script.rewrite(f"{given} = {value.replace('DOCUMENT', name)}\n{script.text}")
+                script.note(f"Supplied `{given}`, which the source leaves undefined.")
+    return f"{name}:{domain.document_argument.partition(':')[2]}", f"import {domain.packages[0]}"
+
+
+def wrap(script: Script, domain: Domain, entry: str) -> None:
+    argument, needed = _first_argument(script, domain, entry)
     imports = [node for node in script.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    header = _header([*map(ast.unparse, imports), f"import {domain.packages[0]}"])
+    rebound = {
+        name
+        for name, nodes in Scopes(script).bound(script.tree).items()
+        if any(isinstance(n, ast.Name) for n in nodes)
+    }
+    imports = [
+        node for node in imports if not rebound & {one.asname or one.name for one in node.names}
+    ]
+    header = _header([*map(ast.unparse, imports), needed])
     script.remove([*imports, *filter(is_docstring, script.tree.body)])
     shared = script.nodes(ast.Global)
     scopes = Scopes(script)
@@ -43,7 +87,7 @@ def wrap(script: Script, domain: Domain) -> None:
         line if number in strings else (INDENT + _spaces(line) if tabs else INDENT + line).rstrip()
         for number, line in enumerate(script.text.split("\n"), 1)
     ]
-    opening = [f"def apply({domain.document_argument}) -> None:", f'{INDENT}"""Apply it."""']
+    opening = [f"def {entry}({argument}) -> None:", f'{INDENT}"""Apply it."""']
     opening += [f"{INDENT}{name} = None" for name in sorted(unbound)]
     script.rewrite("\n".join([header, "", "", *opening, "\n".join(body).strip("\n")]))
 

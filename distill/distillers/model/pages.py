@@ -62,7 +62,8 @@ def _chapter(own: list[Numbered], every: list[Numbered], max_pictures: int) -> l
 def data_files(job: Job) -> dict[str, str]:
     """The files that a skill may carry, by the names that it uses for them."""
     files = () if job.resource.video else job.resource.files.items()
-    return {Path(name).name: blob for name, blob in files if is_data(name)}
+    carried = {name: blob for part in job.evidence.parts for name, blob in part.assets.items()}
+    return {Path(name).name: blob for name, blob in files if is_data(name)} | carried
 
 
 def _tokens(text: str) -> int:

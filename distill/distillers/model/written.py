@@ -1,5 +1,6 @@
 """A skill as a model writes it. It names no id and no path, so it cannot reach another skill."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from pydantic import Field
 
 from ....backends.base import Backend
+from ....backends.finished import from_markup
 from ....runtime.chat import Closed
+from ....runtime.errors import RenderError, SourceError
 from ....runtime.templates import fill
 from ...candidate import Candidate
 from .. import Job
@@ -38,6 +41,12 @@ def to_candidate(written: Written, job: Job) -> Candidate:
     pieces = job.evidence.pieces
     cited = [pieces[number - 1] for number in written.evidence if 0 < number <= len(pieces)]
     code = re.sub(r"\A\s*```\w*\n|\n```\s*\Z", "", written.code or "").strip()
+    assets = {
+        n: job.cache.get(blob) for n, blob in data_files(job).items() if f"assets/{n}" in code
+    }
+    with contextlib.suppress(SourceError, RenderError):  # the gates will say that it is not Python
+        if part := from_markup(job.engine, code):
+            code, assets = part.code.strip(), part.assets
     name = " ".join(written.skill_name.split())[:100]
     return Candidate(
         part=name,
@@ -48,8 +57,6 @@ def to_candidate(written: Written, job: Job) -> Candidate:
         overview=written.overview,
         source=job.cite(cited),
         code=f"{code}\n" if code else None,
-        assets={
-            n: job.cache.get(blob) for n, blob in data_files(job).items() if f"assets/{n}" in code
-        },
+        assets=assets,
         pictures=job.pictures(cited),
     )

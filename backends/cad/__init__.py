@@ -1,0 +1,1 @@
+"""CAD drawings as DXF, written and drawn with ezdxf."""

@@ -1,0 +1,60 @@
+"""The CAD domain."""
+
+import ast
+
+from ...render.contact_sheet import collage
+from ...render.pages import Page
+from ...wiki.skill import Files
+from ..base import Finding, Part
+from ..engine import Engine
+from ..finished import read_parts
+from ..paged import IN_PREVIEW, PagedBackend
+from ..pysource.documents import calls_matching
+from ..pysource.entry import add_import
+from ..pysource.script import Edit, Script
+
+_PORTRAIT = 2600  # pixels, enough for two views side by side
+
+
+class Cad(PagedBackend):
+    extra = "cad"
+
+    def pages(self, engine: Engine, document: bytes) -> list[Page]:
+        return _drawn(engine, document, "draw")[0]
+
+    def inspect(
+        self, engine: Engine, document: bytes
+    ) -> tuple[list[Page], list[Finding], list[str]]:
+        pages, findings = _drawn(engine, document, "inspect")
+        return pages, findings, []
+
+    def portrait(self, pictures: list[bytes]) -> bytes:
+        return collage(pictures[:IN_PREVIEW], _PORTRAIT)
+
+    def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
+        parts, written = read_parts(engine, name, files)
+        for part, place in parts:
+            part.picture = self.portrait([written[file] for _, file in place["pages"]])
+        return [part for part, _ in parts]
+
+    def strip(self, script: Script) -> None:
+        """The standard line types and styles that it asks of a new drawing, it now adds to any."""
+        edits: list[Edit] = []
+        for call in calls_matching(script, r"ezdxf\.new\("):
+            line, wanted = (
+                script.parent(call),
+                [one.value for one in call.keywords if one.arg == "setup"],
+            )
+            if wanted and isinstance(line, ast.Assign):
+                setup = (
+                    f"setup_drawing({script.source(line.targets[0])}, {script.source(wanted[0])})"
+                )
+                edits.append((line, f"{script.source(line)}\n{setup}"))
+        if script.replace(edits):
+            add_import(script, "from ezdxf.tools.standards import setup_drawing")
+
+
+def _drawn(engine: Engine, document: bytes, op: str) -> tuple[list[Page], list[Finding]]:
+    result = engine.ask({"op": op, "most": engine.settings.max_pages}, document, ["*.png"])
+    pages = [Page(name, result.files[file]) for name, file in result.value["pages"]]
+    return pages, [Finding.model_validate(one) for one in result.value["findings"]]

@@ -1,0 +1,89 @@
+"""Runs inside the sandbox, with ezdxf and Matplotlib."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ezdxf.version import __version__
+from PIL import Image
+
+from ...worker.application import FolderApplication
+from ...worker.writing import Writer
+from .. import standalone
+from . import inspections, reader, survey, views
+
+if TYPE_CHECKING:
+    from ....runtime.sandbox.guest import Job
+
+
+class Drawings(FolderApplication):
+    files, suffix, index = standalone, ".dxf", "drawing.dxf"
+
+    def stage(self, document: Any, name: str) -> None:
+        model = document.modelspace()
+        document.layers.add("PLATE", color=4)
+        corners = [(0, 0), (120, 0), (120, 80), (0, 80)]
+        model.add_lwpolyline(corners, close=True, dxfattribs={"layer": "PLATE"})
+        for x in (30, 90):
+            model.add_circle((x, 40), 10, dxfattribs={"layer": "PLATE"})
+        if name == "populated":
+            document.layers.add("BRACKET", color=2)
+            corners = [(150, 0), (200, 0), (200, 15), (165, 15), (165, 50), (150, 50)]
+            model.add_lwpolyline(corners, close=True, dxfattribs={"layer": "BRACKET"})
+            model.add_text("Bracket", height=5, dxfattribs={"insert": (150, -12)})
+
+    def observe(self, file: Path) -> dict[str, Any]:
+        items = dict(survey.items(standalone.load(file)))
+        return {"items": items, "visible": any(item.get("content") for item in items.values())}
+
+    def describe(self, file: Path) -> dict[str, Any]:
+        return survey.describe(standalone.load(file))
+
+    def references(self, file: Path) -> list[Path]:
+        return [path.resolve() for _, path in standalone.attachments(standalone.load(file))]
+
+    def own_job(self, job: "Job", file: Path) -> dict[str, Any]:
+        names = _draw(standalone.load(file), job.request["most"], "")
+        faults = inspections.faults(standalone.load(file)) if job.request["op"] == "inspect" else ()
+        return {
+            "pages": names,
+            "findings": [
+                dict(zip(("kind", "where", "message"), one, strict=True)) for one in faults
+            ],
+        }
+
+    def read(self, file: Path, most: int) -> Iterator[Writer]:
+        drawing, title = standalone.load(file), file.stem.replace("_", " ").capitalize()
+        if writer := reader.read_drawing(drawing, title):
+            writer.place["pages"] = _draw(standalone.load(file), most, "out/")
+            yield writer
+        for number, block in enumerate(reader.named_blocks(drawing)[:most]):
+            writer, alone = reader.read_block(drawing, block, title), standalone.load(file)
+            for layout in alone.layouts:
+                layout.delete_all_entities()
+            alone.modelspace().add_blockref(block.name, (0, 0)).add_auto_attribs(
+                reader.attribute_values(block)
+            )
+            writer.place["pages"] = _draw(alone, most, f"out/{number}-")
+            yield writer
+
+
+def _draw(drawing: Any, most: int, prefix: str) -> list[tuple[str, str]]:
+    """Returns each view's name and file."""
+    drawn = []
+    for number, (name, picture) in enumerate(views.views(drawing, most)):
+        picture.save(f"{prefix}{number}.png", compress_level=1)
+        drawn.append((name, f"{prefix.removeprefix('out/')}{number}.png"))
+    return drawn
+
+
+def start() -> dict[str, Any]:
+    logging.getLogger("ezdxf").setLevel(logging.ERROR)
+    Image.preinit()
+    Drawings().stage(drawing := standalone.load(None), "populated")
+    views.draw(drawing.modelspace())  # forks inherit the fonts and modules that this loads
+    return {"engine": "ezdxf", "version": __version__}
+
+
+handle = Drawings().handle

@@ -1,0 +1,1 @@
+"""Excel workbooks, written with openpyxl or XlsxWriter and recalculated by LibreOffice."""

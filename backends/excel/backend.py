@@ -1,0 +1,81 @@
+"""The Excel domain."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from ...render.office import convert, find_libreoffice
+from ...render.pages import Page
+from ...render.pdf import pdf_pages
+from ...wiki.skill import Files
+from ..base import Finding, Part
+from ..engine import Engine
+from ..finished import read_parts
+from ..paged import PagedBackend
+from ..pysource.documents import calls_matching
+from ..pysource.entry import add_snippets, document_name
+from ..pysource.migrations import find_all
+from ..pysource.script import Script
+from .inspection import NEWER_FUNCTIONS, findings, notes
+
+_SNIPPETS = Path(__file__).with_name("worker") / "snippets.py"
+_SCALE, _LONGEST = 1.5, 3000  # pixels to a point, and to a side
+
+
+class Excel(PagedBackend):
+    extra = "office"
+    renderers = (find_libreoffice,)
+
+    def pages(self, engine: Engine, document: bytes) -> list[Page]:
+        return _printed(engine, document, _sheets(engine, document))[0]
+
+    def inspect(
+        self, engine: Engine, document: bytes
+    ) -> tuple[list[Page], list[Finding], list[str]]:
+        sheets = _sheets(engine, document)
+        pages, told = _printed(engine, document, sheets, inspect=True)
+        return pages, list(findings(sheets, pages, told)), list(notes(sheets, told))
+
+    def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
+        parts, written = read_parts(engine, name, files)
+        pages, _ = _printed(engine, written["original"], [place for _, place in parts])
+        for (part, _), page in zip(parts, pages, strict=True):
+            part.picture = page.picture
+        return [part for part, _ in parts]
+
+    def adapt(self, script: Script) -> None:
+        """A script that builds on the active sheet of its own workbook gets a sheet of its own."""
+        workbook = document_name(script)
+        firsts = [
+            node
+            for form in ("X.active", "X.get_active_sheet()")
+            for node, _ in find_all(script, form)
+        ]
+        if "Made it work on the open document." in script.repairs and len(firsts) == 1:
+            script.replace([(firsts[0], f"_new_sheet({workbook})")])
+            add_snippets(script, _SNIPPETS, "_new_sheet")
+            script.note("Gave it a new sheet in place of the active one.")
+
+    def adapt_import(self, script: Script, entry: str) -> None:
+        if calls_matching(script, r"_new_sheet\("):
+            add_snippets(script, _SNIPPETS, "_new_sheet")
+
+
+def _sheets(engine: Engine, document: bytes) -> list[dict[str, Any]]:
+    return engine.ask({"op": "outline"}, document).value["sheets"]
+
+
+def _printed(
+    engine: Engine, document: bytes, sheets: list[dict[str, Any]], *, inspect: bool = False
+) -> tuple[list[Page], dict[str, Any]]:
+    shown = sheets[: engine.settings.max_pages]
+    converted = convert(
+        engine.tools, document, "xlsx", sheets=shown, inspect=inspect, unknown=NEWER_FUNCTIONS
+    )
+    files = {f"{number}.pdf": converted.files[f"{number}.pdf"] for number in range(len(shown))}
+    pages = pdf_pages(engine.tools, files, most=1, longest=_LONGEST, scale=_SCALE, text=inspect)
+    named = [
+        dataclasses.replace(page, name=sheet["name"])
+        for page, sheet in zip(pages, shown, strict=True)
+    ]
+    return named, converted.value

@@ -1,0 +1,92 @@
+"""Runs inside the sandbox, with openpyxl and XlsxWriter."""
+
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import openpyxl
+from openpyxl.chart import BarChart, Reference
+from PIL import Image
+
+from ...worker.application import Application
+from ...worker.writing import Writer
+from .. import standalone
+from . import losses, survey
+from .reader import read_sheet
+
+if TYPE_CHECKING:
+    from ....runtime.sandbox.guest import Job
+
+_ROWS = [
+    ["Region", "Q1", "Q2"],
+    ["North", 120, 150],
+    ["South", 95, 80],
+    ["East", 143, 171],
+    ["West", 61, 104],
+]
+
+
+class Workbooks(Application):
+    files, suffix = standalone, ".xlsx"
+
+    def stage(self, document: Any, name: str) -> None:
+        document.active.title = "Sales"
+        for sheet in [
+            document.active,
+            *([document.create_sheet("Costs")] if name == "populated" else []),
+        ]:
+            for row in _ROWS:
+                sheet.append(row)
+        if name == "populated":
+            chart = BarChart()
+            chart.add_data(Reference(document.active, 2, 1, 3, 5), titles_from_data=True)
+            document.active.add_chart(chart, "A8")
+
+    def observe(self, file: Path) -> dict[str, Any]:
+        items = dict(survey.items(standalone.load(file), zipfile.ZipFile(file)))
+        return {"items": items, "visible": any(item["label"] == "sheet" for item in items.values())}
+
+    def describe(self, file: Path) -> dict[str, Any]:
+        return survey.describe(standalone.load(file))
+
+    def own_job(self, job: "Job", file: Path) -> dict[str, Any]:
+        return {"sheets": survey.outline(standalone.load(file), zipfile.ZipFile(file))}
+
+    def adopt(self, original: Path, file: Path) -> None:
+        standalone.copy(original, file, macros=standalone.has_macros(zipfile.ZipFile(original)))
+
+    def lost(self, before: Path, after: Path, document: Any) -> list[str]:
+        return losses.lost(before, after, document)
+
+    def read(self, file: Path, most: int) -> Iterator[Writer]:
+        workbook, package = standalone.load(file), zipfile.ZipFile(file)
+        self.adopt(file, Path("out/original"))
+        beyond_reach = {
+            name: losses.features(package, parts)
+            for name, parts in losses.parts_by_sheet(package).items()
+        }
+        for sheet in workbook._sheets:
+            read = Counter(charts=len(sheet._charts), pictures=len(getattr(sheet, "_images", ())))
+            beyond_reach[sheet.title] -= read
+        shown = survey.outline(workbook, package)[:most]
+        for told in shown:
+            name, stem = told["name"], file.stem.replace("_", " ").capitalize()
+            title = (
+                stem if len(shown) == 1 and re.fullmatch(r"Sheet\d*", name) else f"{stem}: {name}"
+            )
+            writer = read_sheet(workbook, workbook[name], title, beyond_reach)
+            writer.place |= {"index": told["index"], "bands": told["bands"]}
+            if standalone.has_macros(package):
+                writer.omit("macros")
+            yield writer
+
+
+def start() -> dict[str, Any]:
+    Image.preinit()
+    return {"engine": "openpyxl", "version": openpyxl.__version__}
+
+
+handle = Workbooks().handle

@@ -1,0 +1,158 @@
+"""Functions that are copied into the skills that need them."""
+
+import contextlib
+import datetime
+import re
+from collections.abc import Callable
+from typing import Any
+
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor, TwoCellAnchor
+from openpyxl.drawing.xdr import XDRPositiveSize2D
+from openpyxl.formula.translate import Translator
+from openpyxl.utils import coordinate_to_tuple, quote_sheetname
+from openpyxl.writer.theme import theme_xml
+
+
+def _is_new(workbook: Any) -> bool:
+    first = workbook._sheets[0]
+    return workbook.sheetnames == ["Sheet"] and not (first._cells or first._charts or first._images)
+
+
+def _new_sheet(workbook: Any, title: str | None = None, chart: bool = False) -> Any:
+    """A new workbook's blank sheet gives way to it. A name that is taken gets a number."""
+    spare = workbook._sheets[:1] if _is_new(workbook) else []
+    for sheet in spare:
+        workbook.remove(sheet)
+    return (workbook.create_chartsheet if chart else workbook.create_sheet)(title)
+
+
+def _theme(workbook: Any, colors: dict, font: Any) -> None:
+    """Give a new workbook these theme colours and this default font. Any other keeps its own."""
+    if not _is_new(workbook):
+        return
+    xml = theme_xml
+    for name, color in colors.items():
+        swatch = f'<a:{name}><a:srgbClr val="{_rgb(color)}"/></a:{name}>'
+        xml = re.sub(
+            f"<a:{re.escape(name)}>.*?</a:{re.escape(name)}>", swatch, xml, flags=re.DOTALL
+        )
+    workbook.loaded_theme = xml.encode()
+    workbook._fonts = type(workbook._fonts)([font])
+    workbook._named_styles["Normal"].font = font
+
+
+def _rgb(color: str) -> str:
+    if not re.fullmatch("#?[0-9a-fA-F]{6}", color):
+        raise ValueError(f"{color!r} is not a colour such as #1F4E79.")
+    return color.lstrip("#").upper()
+
+
+def _locator(home: str, sheets: dict) -> Callable[[str], str]:
+    """A function that fits the original's references to the new sheets' names and their tables' lengths.
+
+    `sheets` has, by its old name, each new sheet, its table's old last row, and the rows that it gains.
+    """
+    cell = r"(\$?[A-Z]{1,3}\$?)(\d+)"
+    token = (
+        rf"""\"[^\"]*\"|\[[^]]*\]|('(?:[^']|'')+'|[\w.]+)!|(?<![\w.]){cell}(?::{cell})?(?![\w(])"""
+    )
+
+    def locate(text: str) -> str:
+        owner, ends = home, -1
+
+        def moved(match: re.Match) -> str:
+            nonlocal owner, ends
+            name, column, row, last_column, last_row = match.groups()
+            if name:
+                owner, ends = name.strip("'").replace("''", "'"), match.end()
+                return (
+                    f"{quote_sheetname(sheets[owner][0].title)}!" if owner in sheets else match[0]
+                )
+            if not column:
+                return match[0]
+            _, last, gain = sheets.get(owner if match.start() == ends else home, (None, 0, 0))
+            start = f"{column}{int(row) + gain * (int(row) > last)}"
+            return (
+                f"{start}:{last_column}{int(last_row) + gain * (int(last_row) >= last)}"
+                if last_row
+                else start
+            )
+
+        return re.sub(token, moved, text)
+
+    return locate
+
+
+def _style(sheet: Any, areas: str, look: dict) -> None:
+    for area in areas.split():
+        for row in sheet[area if ":" in area else f"{area}:{area}"]:
+            for cell in row:
+                for name, value in look.items():
+                    setattr(cell, name, value)
+
+
+def _put(cell: Any, value: Any) -> None:
+    """Text stays text, unless it is an ISO date or time in a cell that is formatted for one."""
+    if isinstance(value, str) and cell.is_date:
+        with contextlib.suppress(ValueError):
+            value = (datetime.time if value[2:3] == ":" else datetime.datetime).fromisoformat(value)
+    cell.value = value
+    if isinstance(value, str):
+        cell.data_type = "s"
+
+
+def _rows(sheet: Any, corner: str, rows: list, pattern: list, formulas: dict) -> None:
+    """`pattern` has the looks of a row's cells, and repeats. `formulas` are the first row's, by column."""
+    top, left = coordinate_to_tuple(corner)
+    if not rows or max(map(len, rows)) > len(pattern[0]) - len(formulas):
+        raise ValueError(
+            f"The table needs at least one row, of up to {len(pattern[0]) - len(formulas)} values."
+        )
+    for down, row in enumerate(rows):
+        values = iter(row)
+        for across, look in enumerate(pattern[down % len(pattern)]):
+            cell = sheet.cell(top + down, left + across)
+            for name, value in look.items():
+                setattr(cell, name, value)
+            if formula := formulas.get(cell.column_letter):
+                cell.value = Translator(formula, f"{cell.column_letter}{top}").translate_formula(
+                    cell.coordinate
+                )
+            else:
+                _put(cell, next(values, None))
+
+
+def _add_table(sheet: Any, table: Any) -> None:
+    """Under a name that is free, with the headings that its cells now have."""
+    taken = {name.lower() for other in sheet.parent.worksheets for name in other.tables}
+    names = [table.displayName, *(f"{table.displayName}_{n}" for n in range(2, len(taken) + 2))]
+    old, table.displayName = (
+        table.displayName,
+        next(name for name in names if name.lower() not in taken),
+    )
+    table.name = table.displayName
+    for column, cell in zip(
+        table.tableColumns, sheet[table.ref][0] if table.headerRowCount else (), strict=False
+    ):
+        column.name = cell.value = str(cell.value or column.name)
+        cell.data_type = "s"
+    for cell in sheet._cells.values():
+        if cell.data_type == "f" and isinstance(cell.value, str):
+            cell.value = re.sub(rf"\b{re.escape(old)}\[", f"{table.name}[", cell.value)
+    sheet.add_table(table)
+
+
+def _anchor(start: tuple, end: tuple | None = None, size: tuple = (0, 0)) -> Any:
+    """Corners are a cell, and the distances from its top left in EMU."""
+    places = [
+        (coordinate_to_tuple(cell), across, down)
+        for cell, across, down in filter(None, (start, end))
+    ]
+    first, *last = (
+        AnchorMarker(col - 1, across, row - 1, down) for (row, col), across, down in places
+    )
+    return (
+        TwoCellAnchor("oneCell", first, last[0])
+        if last
+        else OneCellAnchor(first, XDRPositiveSize2D(*size))
+    )

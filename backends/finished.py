@@ -1,0 +1,55 @@
+"""Ask a worker for the parts of a finished file, as code."""
+
+import re
+import subprocess
+from typing import Any
+
+from ..runtime.errors import RenderError, SourceError
+from ..wiki.skill import ASSETS, CODE, Files
+from .base import Part
+from .engine import Engine
+
+_MARKUP = re.compile(r"\s*(<\?xml\b|<!doctype|<!--|<[a-z])", re.IGNORECASE)
+
+
+def read_parts(
+    engine: Engine, name: str, files: Files
+) -> tuple[list[tuple[Part, dict[str, Any]]], dict[str, bytes]]:
+    """Each part with the worker's notes on where it is, and the other files that the worker wrote."""
+    request = {"op": "read", "name": f"source/{name}", "most": engine.settings.max_pages}
+    inputs = {f"source/{other}": data for other, data in files.items()}
+    result = engine.run(request, inputs, ["out/*"], patience=5)
+    if result.failure:
+        raise SourceError(f"{name} cannot be opened: {result.failure}")
+    written = {path.removeprefix("out/"): data for path, data in result.files.items()}
+    parts = []
+    for told in result.value["parts"]:
+        assets = {asset: written[blob] for asset, blob in told["assets"].items()}
+        part = Part.model_validate(told | {"assets": assets, "code": _formatted(told["code"])})
+        parts.append((part, told["place"]))
+    return parts, written
+
+
+def from_markup(engine: Engine, text: str) -> Part | None:
+    """The skill that draws an SVG slide or an HTML fragment, if the text is such."""
+    if not _MARKUP.match(text):
+        return None
+    language = "svg" if re.match(r"\s*(<\?xml.*?>\s*)?<svg\b", text, re.DOTALL) else "html"
+    if not (file := engine.backend.assemble({language: text})):
+        return None
+    parts, _ = read_parts(engine, file[0], dict([file]))
+    if not parts:
+        raise RenderError("The markup draws nothing.")
+    return parts[0][0]
+
+
+def part_files(part: Part) -> dict[str, bytes]:
+    return {CODE: part.code.encode()} | {ASSETS + name: data for name, data in part.assets.items()}
+
+
+def _formatted(code: str) -> str:
+    from ruff import find_ruff_bin
+
+    command = [find_ruff_bin(), "format", "--isolated", "--no-cache", "--line-length=100", "-"]
+    done = subprocess.run(command, input=code.encode(), capture_output=True, check=False)
+    return done.stdout.decode() or code

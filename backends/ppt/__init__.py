@@ -1,0 +1,1 @@
+"""PowerPoint decks, written with python-pptx and drawn by LibreOffice."""

@@ -1,0 +1,97 @@
+"""The PowerPoint domain."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import cast
+
+from ...render.contact_sheet import contact_sheet
+from ...render.office import Kind, convert, find_libreoffice
+from ...render.pages import Page
+from ...render.pdf import pdf_pages
+from ...runtime.errors import RenderError
+from ...wiki.skill import PREVIEW, Files
+from ..base import Attempt, Finding, Part, Photographs
+from ..engine import Engine
+from ..finished import read_parts
+from ..paged import PagedBackend
+from ..pysource.script import Script
+from . import adapting
+from .inspection import Outline, findings
+
+_WIDTH = 1280
+
+
+class PowerPoint(PagedBackend):
+    extra = "office"
+    renderers = (find_libreoffice,)
+
+    def pages(self, engine: Engine, document: bytes) -> list[Page]:
+        return _slides(engine, document)[0]
+
+    def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
+        """Motion is not drawn. It counts as shown if LibreOffice finds it in the saved deck."""
+        try:
+            pages, played = _slides(engine, attempt.document)
+        except RenderError as error:
+            return Photographs(problem=f"it cannot be rendered: {error}")
+        taken = self.compare(engine, attempt.stage, pages, preview=preview)
+        motion = cast("list[list[str]]", attempt.seen.details["motion"] if attempt.seen else [])
+        moving = [
+            (f"Slide {number}: {'; '.join(told)}.", page.picture)
+            for number, (told, page, plays) in enumerate(
+                zip(motion, pages, played["moves"], strict=False), 1
+            )
+            if told and plays
+        ]
+        notes = [f"Motion is listed, not drawn. {told}" for told, _ in moving[:4]]
+        if taken.problem and moving:
+            return Photographs({PREVIEW: contact_sheet(moving[:1], (960, 540))}, notes)
+        return dataclasses.replace(taken, notes=notes)
+
+    def inspect(
+        self, engine: Engine, document: bytes
+    ) -> tuple[list[Page], list[Finding], list[str]]:
+        outline = Outline.model_validate(engine.ask({"op": "outline"}, document).value)
+        pages, told = _slides(engine, document, fonts=list(outline.fonts), text=True)
+        notes = [
+            f"Motion is listed, not drawn. Slide {number}: {'; '.join(slide.motion)}."
+            for number, slide in enumerate(outline.slides, 1)
+            if slide.motion
+        ]
+        if len(pages) < len(outline.slides):
+            notes.append(
+                f"Only the first {len(pages)} slides are shown and inspected (STILLROOM_MAX_PAGES)."
+            )
+        return pages, list(findings(outline, pages, told["fonts"])), notes
+
+    def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
+        parts, written = read_parts(engine, name, files)
+        is_drawing = name.lower().endswith(".svg")
+        original = (files[name], "svg") if is_drawing else (written["original"], "pptx")
+        pages = _slides(engine, *original)[0] if parts else []
+        for part, place in parts:
+            part.picture = pages[place["page"]].picture
+        return [part for part, _ in parts]
+
+    def assemble(self, listings: Mapping[str, str]) -> tuple[str, bytes] | None:
+        return ("slide.svg", listings["svg"].strip().encode()) if "svg" in listings else None
+
+    def adapt(self, script: Script) -> None:
+        adapting.adapt(script)
+
+    def adapt_import(self, script: Script, entry: str) -> None:
+        adapting.adapt_import(script, entry, self.domain)
+
+
+def _slides(
+    engine: Engine,
+    document: bytes,
+    kind: Kind = "pptx",
+    fonts: list[str] | None = None,
+    *,
+    text: bool = False,
+) -> tuple[list[Page], dict]:
+    most = engine.settings.max_pages
+    converted = convert(engine.tools, document, kind, most=most, fonts=fonts or [])
+    pages = pdf_pages(engine.tools, converted.files, most=most, longest=_WIDTH, text=text)
+    return [dataclasses.replace(page, name="slide") for page in pages], converted.value

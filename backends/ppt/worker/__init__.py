@@ -1,0 +1,70 @@
+"""Runs inside the sandbox, with python-pptx."""
+
+import importlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pptx
+from pptx.enum.shapes import MSO_SHAPE
+from pptx.util import Pt
+
+from ...worker.application import Application
+from ...worker.writing import Writer
+from .. import standalone
+from . import motion, survey, svg
+from .reader import read_slide
+
+if TYPE_CHECKING:
+    from ....runtime.sandbox.guest import Job
+
+
+class Decks(Application):
+    files, suffix = standalone, ".pptx"
+
+    def stage(self, document: Any, name: str) -> None:
+        for title in ("Results", "Next steps")[: 1 + (name == "populated")]:
+            slide = document.slides.add_slide(document.slide_layouts[1])
+            slide.shapes.title.text = title
+            slide.placeholders[1].text = "Sales rose in every region\nCosts held steady"
+            badge = slide.shapes.add_shape(
+                MSO_SHAPE.ROUNDED_RECTANGLE, *map(Pt, (640, 380, 240, 90))
+            )
+            badge.text = "Up 12%"
+
+    def observe(self, file: Path) -> dict[str, Any]:
+        deck = standalone.load(file)
+        return {
+            "items": dict(survey.items(deck)),
+            "visible": bool(deck.slides),
+            "details": {"motion": [motion.listed(slide.element) for slide in deck.slides]},
+        }
+
+    def describe(self, file: Path) -> dict[str, Any]:
+        deck = standalone.load(file)
+        return survey.describe(deck) | ({} if standalone.load(file).slides else {"slides": []})
+
+    def own_job(self, job: "Job", file: Path) -> dict[str, Any]:
+        return survey.outline(standalone.load(file))
+
+    def read(self, file: Path, most: int) -> Iterator[Writer]:
+        omitted: list[str] = []
+        is_drawing = file.suffix.lower() == ".svg"
+        deck = svg.draw(file, omitted.append) if is_drawing else standalone.load(file)
+        name = file.stem.replace("_", " ").capitalize()
+        standalone.save(deck, Path("out/original"))
+        for number, slide in enumerate(list(deck.slides)[:most]):
+            if writer := read_slide(
+                deck, slide, number, name + f", slide {number + 1}" * (not is_drawing)
+            ):
+                writer.omitted += Counter(omitted)
+                yield writer
+
+
+def start() -> dict[str, Any]:
+    importlib.import_module("pptx.chart.data")  # forks inherit what is loaded
+    return {"engine": "python-pptx", "version": pptx.__version__}
+
+
+handle = Decks().handle

@@ -1,0 +1,55 @@
+"""A slide's transition and animations: in words, and as code."""
+
+from typing import Any
+
+from ...worker.writing import Code, Writer
+from .looks import find, first, tag
+
+Entrance = tuple[str, str, float]  # effect, start, seconds
+
+_EFFECTS = {"1": "appear", "10": "fade", "22": "wipe", "2": "fly"}
+_CLASSES = {"entr": "enters", "exit": "leaves", "emph": "is emphasised", "path": "follows a path"}
+_STARTS = {"click": "on a click", "with": "with the last", "after": "after the last"}
+_ANIMATIONS = "p:timing//p:cTn[@presetClass][.//p:spTgt]"
+
+
+def listed(slide: Any) -> list[str]:
+    effects = find(slide, ".//p:transition/*[not(self::p:sndAc or self::p:extLst)]")
+    told = [f"transition: {tag(effect)}" for effect in effects[:1]]
+    for node in find(slide, _ANIMATIONS):
+        shape, (effect, start, _) = _read(node)
+        name = first(slide, f".//p:cNvPr[@id={shape}]/@name", f"shape {shape}")
+        how = f" ({effect})" * (node.get("presetID") in _EFFECTS)
+        told.append(
+            f"{name} {_CLASSES.get(node.get('presetClass'), 'plays')}{how} {_STARTS[start]}"
+        )
+    return told
+
+
+def entrances(slide: Any) -> dict[int, Entrance]:
+    return dict(_read(node) for node in find(slide, f'{_ANIMATIONS}[@presetClass="entr"]'))
+
+
+def write(writer: Writer, slide: Any, moves: dict[int, Entrance], names: dict[int, Code]) -> None:
+    for effect in find(slide, ".//p:transition/p:*[not(self::p:sndAc or self::p:extLst)]")[:1]:
+        writer.do(
+            "_transition",
+            Code("slide"),
+            tag(effect),
+            effect.getparent().get("spd", "fast"),
+            **effect.attrib,
+        )
+    if steps := [(names[shape], *how) for shape, how in moves.items() if shape in names]:
+        writer.do("_entrances", Code("slide"), steps)
+    for node in find(slide, _ANIMATIONS):
+        if node.get("presetClass") != "entr" or _read(node)[0] not in names:
+            writer.omit("an animation that is not an entrance")
+        elif node.get("presetID") not in _EFFECTS or find(node, ".//p:txEl"):
+            writer.omit("an entrance's own effect or its steps, replaced by a plainer one")
+
+
+def _read(node: Any) -> tuple[int, Entrance]:
+    start = node.get("nodeType", "").removesuffix("Effect")
+    lengths = [int(length) for length in find(node, ".//p:cBhvr/p:cTn/@dur") if length.isdigit()]
+    how = (_EFFECTS.get(node.get("presetID"), "fade"), start if start in _STARTS else "click")
+    return int(first(node, ".//p:spTgt/@spid")), (*how, max(lengths, default=500) / 1000)

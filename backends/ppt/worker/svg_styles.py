@@ -1,0 +1,77 @@
+"""An SVG's elements, with their attributes, style sheets and inherited styles as one mapping."""
+
+import contextlib
+from typing import Any
+
+import tinycss2
+from bs4 import BeautifulSoup, Tag
+from soupsieve import SelectorSyntaxError
+from svgelements import Length
+
+Node = Tag
+Style = dict[str, str]
+
+_INHERITED = (
+    "fill",
+    "stroke",
+    "font",
+    "text-",
+    "letter-",
+    "dominant-",
+    "color",
+    "visibility",
+    "marker",
+)
+
+
+def parse(data: bytes) -> Node:
+    root = BeautifulSoup(data, "xml").find("svg")
+    if root is None:
+        raise ValueError("It is not an SVG drawing.")
+    css = "".join(sheet.get_text() for sheet in root.find_all("style"))
+    rules: list[Any] = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
+    for rule in reversed(rules):
+        with contextlib.suppress(SelectorSyntaxError, NotImplementedError):
+            for node in (
+                root.select(tinycss2.serialize(rule.prelude))
+                if rule.type == "qualified-rule"
+                else ()
+            ):
+                node["style"] = f"{tinycss2.serialize(rule.content)};{node.get('style', '')}"
+    return root
+
+
+def styled(node: Node, above: Style) -> Style:
+    """`font-size` is in pixels, and `opacity` includes that of the groups above."""
+    own = {name.rpartition(":")[2]: str(value).strip() for name, value in node.attrs.items()}
+    declarations: list[Any] = tinycss2.parse_blocks_contents(own.get("style", ""))
+    own |= {
+        one.lower_name: tinycss2.serialize(one.value).strip()
+        for one in declarations
+        if one.type == "declaration"
+    }
+    if shorthand := own.get("font", "").split():
+        at = next(
+            (n for n, word in enumerate(shorthand) if word[0].isdigit() and not word.isdigit()), 0
+        )
+        own |= {
+            "font-size": shorthand[at].partition("/")[0],
+            "font-family": " ".join(shorthand[at + 1 :]),
+        }
+        own |= {
+            "font-style" if word == "italic" else "font-weight": word for word in shorthand[:at]
+        }
+    size = float(above.get("font-size", 16))
+    return (
+        {name: value for name, value in above.items() if name.startswith(_INHERITED)}
+        | own
+        | {
+            "font-size": str(
+                Length(own.get("font-size", size)).value(
+                    ppi=96, relative_length=size, font_size=size
+                )
+                or size
+            ),
+            "opacity": str(float(above.get("opacity", 1)) * float(own.get("opacity", 1))),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Web pages, written with Beautiful Soup and drawn by Chromium."""

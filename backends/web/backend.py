@@ -1,0 +1,124 @@
+"""The web domain."""
+
+import dataclasses
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ...render.browser import DESKTOP, PHONE, Visit, find_chromium, visit
+from ...render.contact_sheet import collage
+from ...render.pages import Page
+from ...render.pictures import changed_share, strip
+from ...runtime.errors import RenderError
+from ...runtime.files import decode
+from ...wiki.skill import FRAMES, Files
+from ..base import Attempt, Finding, Part, Photographs
+from ..engine import Engine
+from ..finished import read_parts
+from ..paged import PagedBackend
+from ..pysource.entry import add_epilogue, add_import, add_prologue, add_snippets, parameter_names
+from ..pysource.script import Script
+from ..text_faults import faint_or_covered, left_over, low_contrast
+
+_SNIPPETS = Path(__file__).with_name("worker") / "snippets.py"
+_SLACK = 2  # pixels by which a page may be wider than its window
+
+
+class Web(PagedBackend):
+    extra = "web"
+    renderers = (find_chromium,)
+
+    def pages(self, engine: Engine, document: bytes) -> list[Page]:
+        return visit(engine.tools, document, {"desktop": DESKTOP}).pages
+
+    def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
+        try:
+            seen = visit(engine.tools, attempt.document, {"desktop": DESKTOP}, frames=preview)
+        except RenderError as error:
+            return Photographs(problem=f"it cannot be rendered: {error}")
+        taken = self.compare(engine, attempt.stage, seen.pages, preview=preview)
+        if any(changed_share(seen.frames[0], later) for later in seen.frames[1:]):
+            size = engine.settings.preview_size * 3 // 4
+            taken.files[FRAMES] = strip([collage([frame], size) for frame in seen.frames])
+        taken = dataclasses.replace(taken, notes=[fault.message for fault in _failures(seen)][:5])
+        if seen.errors and not taken.problem:
+            return dataclasses.replace(taken, problem=f"its script fails: {seen.errors[0]}")
+        return taken
+
+    def inspect(
+        self, engine: Engine, document: bytes
+    ) -> tuple[list[Page], list[Finding], list[str]]:
+        seen = visit(engine.tools, document, {"desktop": DESKTOP, "phone": PHONE}, inspect=True)
+        notes = [
+            f"The {page.name} picture stops short of the page's end."
+            for page, view in zip(seen.pages, seen.views, strict=True)
+            if view.cut
+        ]
+        return seen.pages, [*_failures(seen), *_faults(seen)], notes
+
+    def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
+        parts, _ = read_parts(engine, name, files)
+        with zipfile.ZipFile(site := io.BytesIO(), "w") as archive:
+            for other, data in files.items():
+                archive.writestr(other, decode(data, name) if other == name else data)
+        for part, _ in parts:
+            part.picture = (
+                visit(engine.tools, site.getvalue(), {"": DESKTOP}, start=name).pages[0].picture
+            )
+        return [part for part, _ in parts]
+
+    def assemble(self, listings: Mapping[str, str]) -> tuple[str, bytes] | None:
+        if not (markup := listings.get("html", "") + listings.get("svg", "")):
+            return None
+        parts = [markup if "<!doctype" in markup[:200].lower() else f"<!DOCTYPE html>\n{markup}"]
+        parts += [
+            f"<{tag}>\n{listings[language]}</{tag}>"
+            for language, tag in (("css", "style"), ("javascript", "script"))
+            if language in listings
+        ]
+        return "page.html", "\n".join(parts).encode()
+
+    def adapt_import(self, script: Script, entry: str) -> None:
+        """Its function writes a page into a folder, and pastes its texts into that as they are."""
+        if "=folder," not in script.text:
+            return
+        texts = [name for name in parameter_names(script) if f"    {name}: str = " in script.text]
+        add_prologue(
+            script,
+            "\n".join(
+                [
+                    "folder = tempfile.mkdtemp()",
+                    *(f"{name} = html.escape({name})" for name in texts),
+                ]
+            ),
+        )
+        add_epilogue(script, "_embed(page, folder)")
+        add_snippets(script, _SNIPPETS, "_embed")
+        for module in ("html", "tempfile"):
+            add_import(script, f"import {module}")
+
+
+def _failures(seen: Visit) -> Iterator[Finding]:
+    for error in seen.errors:
+        yield Finding(kind="script_error", where="script", message=error)
+    for address in seen.missing:
+        why = "is on the web, which the render cannot reach" if "://" in address else "is not there"
+        yield Finding(
+            kind="missing_file", where=address, message=f"It loads {address}, which {why}."
+        )
+
+
+def _faults(seen: Visit) -> Iterator[Finding]:
+    for page, view in zip(seen.pages, seen.views, strict=True):
+        if view.wider_by > _SLACK:
+            message = f"At {page.name} width, the page scrolls sideways by {view.wider_by} pixels."
+            yield Finding(kind="sideways_overflow", where=view.widest, message=message)
+        faint = {
+            run.where: (run, ratio)
+            for run, ratio in reversed(list(faint_or_covered(page)))
+            if ratio is not None
+        }
+        yield from (low_contrast(run, ratio, where) for where, (run, ratio) in faint.items())
+        for run in (run for run in page.runs if run.where != "code"):
+            yield from left_over(run.text, run.where)

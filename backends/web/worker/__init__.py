@@ -1,0 +1,58 @@
+"""Runs inside the sandbox, with Beautiful Soup. No script of a page runs here."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import bs4
+
+from ...worker.application import FolderApplication
+from ...worker.writing import Writer
+from .. import standalone
+from . import survey
+from .reader import read_page
+
+_SUBJECT = """<main id="main" style="font-family: sans-serif; padding: 2rem">
+<h1 id="title">Spring workshops</h1>
+<p id="intro">Learn to throw, glaze and fire a bowl in three evenings.</p>
+<button id="book">Book a place</button> <a id="more" href="#intro">Read more</a>
+</main>"""
+_MORE = """<section id="news" class="card" style="font-family: sans-serif; padding: 2rem">
+<h2 id="news-title">News</h2><p id="news-text">The kiln is mended.</p>
+</section>"""
+
+
+class Pages(FolderApplication):
+    files, suffix, index = standalone, ".html", "index.html"
+
+    def stage(self, document: Any, name: str) -> None:
+        document.body.append(
+            bs4.BeautifulSoup(_SUBJECT + _MORE * (name == "populated"), "html.parser")
+        )
+
+    def observe(self, file: Path) -> dict[str, Any]:
+        page = standalone.load(file)
+        shown = [one for one in page.body.find_all() if one.name not in ("script", "style")]
+        return {"items": dict(survey.items(page)), "visible": bool(shown)}
+
+    def describe(self, file: Path) -> dict[str, Any]:
+        return survey.describe(standalone.load(file))
+
+    def references(self, file: Path) -> list[Path]:
+        addresses: list[str] = []
+        standalone.redirect(
+            standalone.load(file), lambda address: addresses.append(address) or address
+        )
+        files = filter(None, (standalone.local_file(address, file.parent) for address in addresses))
+        return [one for first in files for one in standalone.needed(first, file.parent)]
+
+    def read(self, file: Path, most: int) -> Iterator[Writer]:
+        yield from filter(None, [read_page(file)])
+
+
+def start() -> dict[str, Any]:
+    standalone.load(None).select("body")  # forks inherit the parser
+    return {"engine": "beautifulsoup", "version": bs4.__version__}  # pyright: ignore[reportPrivateImportUsage]
+
+
+handle = Pages().handle

@@ -1,0 +1,37 @@
+"""A finished file as evidence: each part's picture, and the code that makes it again."""
+
+from ...backends.base import Part
+from ...backends.engine import Engine
+from ...render.pictures import shrink
+from ...runtime.cache import Cache
+from ...runtime.errors import RenderError, SourceError
+from ..connectors.base import Resource
+from .article import PICTURE_SIZE
+from .pieces import Evidence, Piece, Rebuilt
+
+
+def read_finished(resource: Resource, cache: Cache, engine: Engine) -> Evidence:
+    files = {name: cache.get(blob) for name, blob in resource.files.items()}
+    if not files[resource.name].strip():
+        raise SourceError(f"{resource.name} is empty.")
+    try:
+        parts = engine.backend.read(engine, resource.name, files)
+    except RenderError as error:
+        raise SourceError(f"{resource.name} cannot be rendered: {error}") from None
+    evidence = Evidence(parts=[stored(part, cache) for part in parts])
+    for part in parts:
+        if picture := shrink(part.picture, PICTURE_SIZE):
+            shown = Piece(
+                kind="image", text=part.title, section=[part.key], blob=cache.put(picture)
+            )
+            evidence.pieces.append(shown)
+        evidence.pieces.append(
+            Piece(kind="code", text=part.code, section=[part.key], language="python")
+        )
+    return evidence
+
+
+def stored(part: Part, cache: Cache) -> Rebuilt:
+    blobs = {name: cache.put(data) for name, data in part.assets.items()}
+    told = part.model_dump(exclude={"assets", "picture"})
+    return Rebuilt(**told, assets=blobs, picture=cache.put(part.picture))
