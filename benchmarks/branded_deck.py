@@ -38,7 +38,9 @@ def template() -> Any:
     theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     xml = re.sub("|".join(COLORS), lambda old: COLORS[old[0]], theme.blob.decode())
     theme._blob = xml.replace('"Calibri"', '"Cambria"', 1).replace('"Calibri"', '"Arial"').encode()
-    master.element.xpath("p:clrMap")[0].attrib.update({"bg1": "dk2", "tx1": "lt1", "bg2": "dk1"})
+    master.element.xpath("p:clrMap")[0].attrib.update(
+        {"bg1": "dk2", "tx1": "lt1", "bg2": "dk1", "tx2": "lt2"}
+    )
     master.background.fill.gradient()
     for stop, shade in zip(master.background.fill.gradient_stops, (0, -0.45), strict=True):
         stop.color.theme_color, stop.color.brightness = MSO_THEME_COLOR.BACKGROUND_1, shade

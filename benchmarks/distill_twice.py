@@ -43,5 +43,11 @@ print(f"{total - len(failed)} of {total} resources gave {len(verified)} verified
 print(
     f"{sum(len(names) >= 2 for names in lifted)} have 2 or more parameters besides seed and files"
 )
+rebuilt = [s for s in Wiki(folder).skills(hidden=True) if s.meta.sources[0].type == "artifact"]
+scores = [(s.last_run.similarity or 0) if s.last_run else 0 for s in rebuilt]
+if scores:
+    print(
+        f"{sum(s >= 0.9 for s in scores)} of {len(scores)} rebuilds have a similarity of 0.9 or more"
+    )
 print(f"first run {first:.1f} s, second {second:.1f} s: {second / first:.2%}")
 print(f"contact sheet: {report['contact_sheet']}")

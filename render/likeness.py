@@ -1,5 +1,7 @@
 """How closely one picture repeats another, measured where either is not background."""
 
+import itertools
+
 import numpy as np
 from PIL import Image, ImageFilter
 
@@ -17,9 +19,21 @@ def similarity(first: bytes, second: bytes) -> float:
     pictures = [open_picture(first), open_picture(second)]
     size = (max(one.width for one in pictures), max(one.height for one in pictures))
     levels, foreground, edges = zip(*(_read(one, size) for one in pictures), strict=True)
-    same = np.abs(levels[0] - levels[1]).max(axis=2) <= _SAME
+    same = ~(_unmatched(levels[0], levels[1]) | _unmatched(levels[1], levels[0]))
     masks = [mask for mask in (np.any(foreground, axis=0), np.any(edges, axis=0)) if mask.any()]
     return round(float(min(same[mask].mean() for mask in masks) if masks else same.mean()), 3)
+
+
+def _unmatched(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Where `other` has no such colour within a pixel, which is as exactly as renderers agree."""
+    rows, columns = np.nonzero(np.abs(one - other).max(axis=2) > _SAME)
+    padded = np.pad(other, ((1, 1), (1, 1), (0, 0)), "edge")
+    for down, across in itertools.product(range(3), repeat=2):
+        far = np.abs(one[rows, columns] - padded[rows + down, columns + across]).max(axis=1) > _SAME
+        rows, columns = rows[far], columns[far]
+    found = np.zeros(one.shape[:2], bool)
+    found[rows, columns] = True
+    return found
 
 
 def _read(picture: Image.Image, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,3 +1,5 @@
+import contextlib
+import functools
 import os
 
 import pytest
@@ -31,20 +33,28 @@ def _own_cache(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def engine(_own_settings):
-    with Engine(load_backend("blender"), load_settings()) as running:
-        yield running
+def warm(_own_settings):
+    """Gives the one engine of a domain that the whole run shares."""
+    with contextlib.ExitStack() as stack:
+        yield functools.cache(
+            lambda domain: stack.enter_context(Engine(load_backend(domain), load_settings()))
+        )
+
+
+@pytest.fixture(scope="session")
+def engine(warm):
+    return warm("blender")
 
 
 @pytest.fixture
-def engines(engine, monkeypatch):
-    """With the warm Blender of the whole run, unless a document needs workers of its own."""
+def engines(warm, monkeypatch):
+    """With the warm engines, unless a document needs workers of its own."""
     with Engines() as running:
         own = running.get
         monkeypatch.setattr(
             running,
             "get",
-            lambda domain, readable=(): own(domain, readable) if readable else engine,
+            lambda domain, readable=(): own(domain, readable) if readable else warm(domain),
         )
         yield running
 

@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from PIL import Image
+from stillroom import distill_sources
+from stillroom.backends.workspace.workspace import Workspace
 from stillroom.distill.connectors import connect
 from stillroom.distill.connectors.base import Context, Resource
 from stillroom.distill.evidence import PARTS, gather
@@ -47,6 +49,26 @@ def skill(body, parameters=""):
     """The files of a Blender skill with this body."""
     head = f"import bpy\n\ndef apply(scene{', *, ' if parameters else ''}{parameters}):\n"
     return {"code/skill.py": (head + textwrap.indent(textwrap.dedent(body), "    ")).encode()}
+
+
+def built(engines, domain, *scripts, into=None):
+    """A workspace in which each of the scripts has been applied."""
+    workspace = Workspace.start(domain, engines, into)
+    for script in scripts:
+        outcome = workspace.run(textwrap.dedent(script))
+        assert outcome.status == "applied", outcome.error
+    return workspace
+
+
+def faults(workspace):
+    return {(finding.kind, finding.where) for finding in workspace.render().findings}
+
+
+def distilled(wiki, domain, *sources):
+    """The skills of some sources, by name. All must be verified."""
+    report = distill_sources(sources, domain, wiki)
+    assert {skill.status for skill in report.skills} == {"verified"}, report.resources
+    return {skill.meta.skill_name: skill for skill in report.skills}
 
 
 def put(

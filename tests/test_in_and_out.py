@@ -7,7 +7,7 @@ import pytest
 import skills_ref
 from stillroom.distill.importing import import_skills
 from stillroom.distill.submission import submit_file
-from support import picture, put, put_basics, run, skill, write
+from support import built, picture, put, put_basics, run, skill, write
 
 RELEASED = """def create_object(scene_name: str = "Scene", object_name: str = "Buoy",
                   location: tuple = (0, 0, 0), scale: float = 1, **kwargs) -> str:
@@ -178,3 +178,62 @@ def test_submitted_files_and_folders_face_the_gates_and_lose_their_verdict(wiki,
     status, report = run("submit", folder, "--wiki", tmp_path / "other")
     assert (status, report["skills"][0]["status"]) == (1, "failed")
     assert wiki.skills() == [box]
+
+
+OTHERS = {
+    "excel/cards": """
+def render(ws, anchor, label="Revenue"):
+    ws[anchor] = label
+""",
+    "excel/sheet": """
+def render_sheet(wb, sheet_name, *, title: str = "Summary", **kwargs):
+    wb.create_sheet(sheet_name)["B2"] = title
+""",
+    "ppt/cover": """
+import os
+from pptx import Presentation
+from pptx.util import Inches
+
+def create_slide(output_pptx_path: str, title_text: str = "Hello", **kwargs) -> str:
+    prs = Presentation()
+    prs.slide_width, prs.slide_height = Inches(20), Inches(11.25)
+    slide = prs.slides.add_slide(prs.slide_layouts[6])
+    slide.shapes.add_textbox(Inches(15), Inches(9), Inches(4), Inches(1)).text = title_text
+    os.makedirs(os.path.dirname(output_pptx_path), exist_ok=True)
+    prs.save(output_pptx_path)
+    return output_pptx_path
+""",
+    "web/badge": """
+import os
+
+def create_component(output_dir: str, title_text: str = "New", **kwargs) -> dict:
+    files = {
+        "index.html": f'<link rel="stylesheet" href="style.css"><body><h1>{title_text}</h1>'
+        '<script src="script.js"></script>',
+        "style.css": "body { background: teal }",
+        "script.js": "document.querySelector('h1').title = 'Badge';",
+    }
+    for name, text in files.items():
+        with open(os.path.join(output_dir, name), "w") as file:
+            file.write(text)
+    return files
+""",
+}
+
+
+def test_the_released_librarys_other_domains_are_adapted_to_compose(wiki, engines, tmp_path):
+    library = tmp_path / "skills_wiki"
+    for folder, code in OTHERS.items():
+        released(library, folder, folder, code, folder)
+    released(library, "ppt/drawn", "ppt/drawn", "", "drawn", fenced_only=True)
+    drawing = '<svg viewBox="0 0 1280 720">\n<text x="90" y="200" font-size="60">Drawn</text></svg>'
+    write(library / "ppt/drawn/code/svg_recipe.md", f"Use an `<svg>`:\n\n```svg\n{drawing}\n```")
+    skills = {skill.meta.skill_name: skill for skill in import_skills(library, wiki).skills}
+    assert {
+        name: (s.last_run.error, s.last_run.composes) for name, s in skills.items()
+    } == dict.fromkeys([*OTHERS, "ppt/drawn"], (None, True))
+    deck, page = built(engines, "ppt"), built(engines, "web")
+    deck.apply(skills["ppt/cover"], {})
+    assert deck.describe()["slides"][0]["shapes"][0]["box"] == [720, 432, 192, 48]
+    page.apply(skills["web/badge"], {"title_text": "<b>"})
+    assert "  h1 <b>" in page.describe()["elements"]

@@ -40,6 +40,7 @@ def blank() -> Any:
     theme = deck.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     flat = b'<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>'
     xml = re.sub(rb"<a:gradFill .*?</a:gradFill>", flat, theme.blob)
+    xml = xml.replace(b'name="Office Theme"', b'name="No theme yet"')  # so a skill may give it one
     theme._blob = re.sub(rb"(?<=<a:effectStyle>).*?(?=</a:effectStyle>)", b"<a:effectLst/>", xml)
     deck.core_properties.last_modified_by = deck.core_properties.comments = ""
     return deck

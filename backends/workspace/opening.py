@@ -23,7 +23,8 @@ def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, by
         raise NotApplicableError(
             f"{about.title} opens {', '.join(about.opens)} files, and not {original.name}."
         )
-    if not 0 < original.stat().st_size <= (limit := engines.settings.disk_mb) * MB:
+    limit = engines.settings.disk_mb
+    if not 0 < original.stat().st_size <= limit * MB:
         raise SourceError(
             f"{original.name} is empty, or larger than {limit} MB (STILLROOM_DISK_MB)."
         )

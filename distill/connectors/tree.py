@@ -18,7 +18,7 @@ from .video_files import video_file
 _NOT_SOURCES = {"node_modules", "__pycache__", "site-packages", "skills_wiki"}
 _LICENCE = re.compile(r"(licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
 _NEARBY_FILES = 50_000
-_PICTURES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".svg")
+_PICTURES = (".gif", ".png", ".jpg", ".jpeg", ".webp")
 
 
 class Tree:
@@ -156,13 +156,15 @@ class Tree:
     def _relevant(self, name: str) -> Kind | None:
         if PurePosixPath(name).name.startswith("~$"):  # Office's lock on an open file
             return None
-        if (kind := self._kind(name)) not in ("script", "article"):
+        is_drawing = name.lower().endswith(".svg")
+        if (kind := self._kind(name)) not in ("script", "article") and not (kind and is_drawing):
             return kind
         try:
             text = self.text(name)
         except SourceError:
             return kind  # so that it is reported
-        return kind if any(marker in text for marker in self._context.domain.markers) else None
+        markers = ["<text"] if is_drawing else self._context.domain.markers  # else it is an icon
+        return kind if any(marker in text for marker in markers) else None
 
     def _name(self, path: Path) -> str:
         return path_text(path.relative_to(self._root).as_posix())

@@ -11,7 +11,8 @@ data = [
 workbook = xlsxwriter.Workbook("sales.xlsx")
 sheet = workbook.add_worksheet("Sales")
 heading = workbook.add_format({"bold": True, "bg_color": "#14508C", "font_color": "white"})
-sheet.set_column("A:F", 13)
+heading.set_align("right")
+sheet.set_column("A:F", 13, workbook.add_format({"align": "right"}))
 sheet.write_row("A1", ["Region", "Q1", "Q2", "Q3", "Q4", "Trend"], heading)
 
 chart = workbook.add_chart({"type": "column"})

@@ -42,14 +42,14 @@ def value_of(value: Any) -> Any:
     return (tuple if isinstance(value, tuple) else list)(map(value_of, value))
 
 
-def settings_of(entity: Any, skip: Iterable[str] = ()) -> dict[str, Any]:
+def settings_of(entity: Any, skip: Iterable[str] = (), *, defaults: bool = False) -> dict[str, Any]:
     own = entity.dxf.all_existing_dxf_attribs()
     return {
         name: value_of(value)
         for name, value in own.items()
         if name not in skip
         and not _UNWANTED.fullmatch(name)
-        and value_of(value) != value_of(entity.dxf.dxf_default_value(name))
+        and (defaults or value_of(value) != value_of(entity.dxf.dxf_default_value(name)))
     }
 
 

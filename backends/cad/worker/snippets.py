@@ -42,5 +42,10 @@ def _move(entities: list, at: tuple, scale: float) -> None:
     """Dimensions keep the values that they show."""
     if scale <= 0:
         raise ValueError("`scale` must be more than 0.")
+    for (
+        entity
+    ) in entities:  # rendering a dimension can leave an attribute None, which cannot be moved
+        for name in [name for name, value in entity.dxfattribs().items() if value is None]:
+            entity.dxf.discard(name)
     if any(at) or scale != 1:
         inplace(entities, Matrix44.scale(scale) @ Matrix44.translate(at[0], at[1], 0))

@@ -37,7 +37,11 @@ def read_sheet(
     sheets, names = _needed(workbook, sheet)
     tables = {one.title: _table_of(one) for one in sheets}
     own = tables[sheet.title]
-    cut = {"rows": own.kept[-1]} if own and own.kept != own.rows else {}
+    cut = (
+        {"dropped": (own.kept[-1], len(own.rows) - len(own.kept))}
+        if own and own.kept != own.rows
+        else {}
+    )
     writer = Writer(sheet.title, title, "workbook: Workbook", SNIPPETS, name=sheet.title, **cut)
     writer.imports.add("from openpyxl import Workbook")
     writer.reserve("sheet sheets at cell value address chart overlay image column Workbook")

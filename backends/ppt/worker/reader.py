@@ -1,6 +1,7 @@
 """A slide as code. What it shares with a plain deck is left to the deck that the code is applied to."""
 
 import contextlib
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -258,13 +259,9 @@ class _Slide:
             )
         self._painter.shape(name, elements, shape.part)
         if first(shape.element, "p:txBody//a:t[text()]") is not None:
-            self._text(
-                shape,
-                name,
-                twin,
-                identifier(shape.name, "text") if not place else place[0],
-                own=own,
-            )
+            is_unnamed = re.fullmatch(r"[\w :]+ \d+", shape.name)  # as PowerPoint numbers them
+            wanted = place[0] if place else "text" if is_unnamed else identifier(shape.name, "text")
+            self._text(shape, name, twin, wanted, own=own)
 
     def _text(self, shape: Any, name: Code, twin: Any, wanted: str, *, own: bool) -> None:
         writer, elements = self._writer, lineage(shape)
@@ -285,9 +282,7 @@ class _Slide:
         lines = [text for text, _ in read]
         text: Any = lines if len(lines) > 1 or wanted == "body" else lines[0]
         if own and not find(shape.element, ".//a:fld"):
-            text = writer.text(
-                wanted if twin.is_placeholder or "text" in wanted else f"{wanted}_text", text
-            )
+            text = writer.text(wanted, text)
         writer.do("_write", name, text, *(self._painter.lifted(style, "text") for style in styles))
 
 

@@ -17,11 +17,12 @@ _LABELS = {
     "ol": "list",
     "nav": "navigation",
     "style": "style sheet",
+    "details": "disclosure",
     "input": "field",
     "textarea": "field",
     **{
         name: name
-        for name in "script section article header footer table form button canvas details".split()
+        for name in "script section article header footer table form button canvas".split()
     },
 }
 _DEPTH, _LISTED = 4, 80
@@ -48,10 +49,6 @@ def items(page: Any) -> Items:
         )
         seen[key] += 1
         yield key + f" ({seen[key]})" * (seen[key] > 1), entry
-    yield (
-        "order",
-        item("order", [one.name for one in page.html.find_all()], countable=False, inner=True),
-    )
 
 
 def describe(page: Any) -> dict[str, Any]:

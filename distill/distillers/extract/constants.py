@@ -134,6 +134,7 @@ class _Finder:
             if not self._telling(name) and name not in _SPELT_OUT:
                 name = keys.pop() if keys else self._remark(target)
             owner = self._telling(" ".join(keys) or ast.unparse(holder).partition(".")[0])
+            owner = owner or (self._telling(ast.unparse(holder))[-1:] if name == "text" else [])
             meaning = [word for word in _meaning(name) if word not in ("default", "value")]
             yield from self._constant(value, meaning, owner or self._around(target), 2)
 

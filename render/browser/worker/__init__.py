@@ -1,4 +1,4 @@
-"""Runs inside the sandbox. Each page gets a browser context of its own, served from its zip."""
+"""Runs inside the sandbox. Each page is served from its zip as a new site, so it shares no storage."""
 
 import base64
 import mimetypes
@@ -9,55 +9,60 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
-from playwright.sync_api import Browser, Page, Route, sync_playwright
+from playwright.sync_api import BrowserContext, Page, Route, sync_playwright
 
 if TYPE_CHECKING:
     from ....runtime.sandbox.guest import Job
 
-_ORIGIN = "https://page.invalid/"
 _LONGEST = 12_000  # pixels
 _FRAMES = (0.0, 0.22, 0.47, 0.72)
 _FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu", "--disable-lcd-text"]
 _PROBES = Path(__file__).with_name("probes.js").read_text("utf-8")
 
-_browsers: list[Browser] = []
+_contexts: list[BrowserContext] = []
 
 
 def start() -> dict[str, Any]:
     chromium = sync_playwright().start().chromium
-    _browsers.append(chromium.launch(executable_path=os.environ["CHROMIUM"], args=_FLAGS))
-    return {"engine": "chromium", "version": _browsers[0].version}
+    browser = chromium.launch(executable_path=os.environ["CHROMIUM"], args=_FLAGS)
+    context = browser.new_context(service_workers="block", offline=True, accept_downloads=False)
+    context.set_default_timeout(0)  # the sandbox keeps the time
+    context.new_page()  # it holds the window open, as making one takes longer than a page
+    _contexts.append(context)
+    return {"engine": "chromium", "version": browser.version}
 
 
 def handle(job: "Job") -> dict[str, Any]:
     request, site = job.request, zipfile.ZipFile(job.inputs / "site.zip")
+    origin = f"https://page-{os.urandom(6).hex()}.invalid/"
     errors: list[str] = []
     missing: list[str] = []
 
     def serve(route: Route) -> None:
         address = route.request.url
-        name = unquote(address.removeprefix(_ORIGIN).partition("?")[0])
+        name = unquote(address.removeprefix(origin).partition("?")[0])
         if name not in site.NameToInfo:  # the site's root may be the page's own folder
             name = posixpath.join(posixpath.dirname(request["start"]), name)
-        if address.startswith(_ORIGIN) and name in site.NameToInfo:
+        if address.startswith(origin) and name in site.NameToInfo:
             kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
             kind += "; charset=utf-8" * (name == request["start"])
             route.fulfill(body=site.read(name), content_type=kind)
         else:
-            missing.append(address.removeprefix(_ORIGIN)[:200])
+            missing.append(address.removeprefix(origin)[:200])
             route.abort("aborted" if route.request.is_navigation_request() else "failed")
 
+    context = _contexts[0]
+    context.route("**", serve)
+    page = context.new_page()
+    page.on("pageerror", lambda error: errors.append(f"{error.name}: {error.message}"[:300]))
     width, height = request["sizes"][0]
-    with _browsers[0].new_context(
-        viewport={"width": width, "height": height}, service_workers="block", offline=True
-    ) as context:
-        context.set_default_timeout(0)  # the sandbox keeps the time
-        context.route("**", serve)
-        page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(f"{error.name}: {error.message}"[:300]))
-        page.goto(_ORIGIN + quote(request["start"]), wait_until="commit")
-        camera = _Camera(page, job.folder)
-        views = [camera.view(n, size, request) for n, size in enumerate(request["sizes"])]
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(origin + quote(request["start"]), wait_until="commit")
+    camera = _Camera(page, job.folder)
+    views = [camera.view(n, size, request) for n, size in enumerate(request["sizes"])]
+    for tab in context.pages[1:]:
+        tab.close()
+    context.unroute_all(behavior="ignoreErrors")
     return {
         "views": views,
         "errors": list(dict.fromkeys(errors))[:20],

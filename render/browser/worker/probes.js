@@ -19,6 +19,7 @@
       await frame();
     }
     await Promise.allSettled([document.fonts.ready, ...[...document.images].map(i => i.decode())]);
+    await frame();
     window.stillroomAnimations = document.getAnimations().filter(a => a.timeline === document.timeline);
     this.seek(1);
     return { height: root.scrollHeight, moves: stillroomAnimations.length > 0 };

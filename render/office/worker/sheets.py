@@ -9,7 +9,7 @@ from typing import Any
 
 from .bridge import export
 
-ROWS, COLUMNS = 150, 60  # of a sheet, at most
+_ROWS, _COLUMNS = 150, 60  # of a sheet, at most
 _MARGIN = 300
 _BAND = 1200  # for a header or a footer
 _SMALLEST = (12000, 4000)
@@ -18,7 +18,10 @@ _ERRORS_TOLD = 200
 
 
 def convert(document: Any, request: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The request's `sheets` has an `index` for each, and may have `bands` and `rows`."""
+    """The request's `sheets` has an `index` for each, its `bands`, and rows to be `dropped`."""
+    for wanted in request["sheets"]:
+        if dropped := wanted.get("dropped"):
+            document.Sheets.getByIndex(wanted["index"]).Rows.removeByIndex(*dropped)
     document.calculateAll()
     styles = document.StyleFamilies.getByName("PageStyles")
     laid_out = []
@@ -26,7 +29,7 @@ def convert(document: Any, request: dict[str, Any], folder: Path) -> dict[str, A
         sheet.setPrintAreas(())  # only the sheet that has one is printed
     for number, wanted in enumerate(request["sheets"]):
         sheet = document.Sheets.getByIndex(wanted["index"])
-        columns, rows, cut = _extent(sheet, wanted.get("rows", ROWS))
+        columns, rows, cut = _extent(sheet)
         cells = sheet.getCellRangeByPosition(0, 0, columns - 1, rows - 1)
         sheet.removeAllManualPageBreaks()
         sheet.setPrintAreas((cells.RangeAddress,))
@@ -40,12 +43,12 @@ def convert(document: Any, request: dict[str, Any], folder: Path) -> dict[str, A
     return {"sheets": laid_out, "errors": errors}
 
 
-def _extent(sheet: Any, most_rows: int) -> tuple[int, int, bool]:
+def _extent(sheet: Any) -> tuple[int, int, bool]:
     """The columns and rows that hold its cells, its charts and its text; and whether it has more."""
     cursor = sheet.createCursor()
     cursor.gotoEndOfUsedArea(False)
     used = cursor.RangeAddress
-    columns, rows = min(used.EndColumn + 1, COLUMNS), min(used.EndRow + 1, most_rows)
+    columns, rows = min(used.EndColumn + 1, _COLUMNS), min(used.EndRow + 1, _ROWS)
     boxes = [shape.BoundRect for shape in sheet.DrawPage]
     right = max([_SMALLEST[0], *(max(box.X + box.Width, -box.X) for box in boxes)])
     right = max([right, *_spilled(sheet, columns, rows)])
@@ -54,8 +57,8 @@ def _extent(sheet: Any, most_rows: int) -> tuple[int, int, bool]:
     def size(across: int, down: int) -> Any:
         return sheet.getCellRangeByPosition(0, 0, across - 1, down - 1).Size
 
-    columns = bisect.bisect(range(COLUMNS), right, columns, key=lambda n: size(n, 1).Width)
-    rows = bisect.bisect(range(most_rows), bottom, rows, key=lambda n: size(1, n).Height)
+    columns = bisect.bisect(range(_COLUMNS), right, columns, key=lambda n: size(n, 1).Width)
+    rows = bisect.bisect(range(_ROWS), bottom, rows, key=lambda n: size(1, n).Height)
     return columns, rows, used.EndColumn >= columns or used.EndRow >= rows
 
 

@@ -25,8 +25,9 @@ def _theme(
     """Give a new deck this size and theme. One with slides, or from a template, keeps its own."""
     part = presentation.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     xml = part.blob.decode()
-    if presentation.slides or presentation.core_properties.revision != 1 or "4F81BD" not in xml:
+    if presentation.slides or 'name="No theme yet"' not in xml:
         return
+    xml = xml.replace('name="No theme yet"', 'name="House style"')
     across, down = Pt(size[0]) / presentation.slide_width, Pt(size[1]) / presentation.slide_height
     for owner in (presentation.slide_master, *presentation.slide_layouts):
         for place in owner.element.xpath(".//p:sp/p:spPr/a:xfrm"):

@@ -1,0 +1,147 @@
+import io
+
+import ezdxf
+import pytest
+from PIL import Image, ImageChops
+from stillroom.backends.workspace.exporting import export
+from stillroom.backends.workspace.workspace import Workspace
+from support import built, distilled, faults, picture, write
+
+START = """
+model = drawing.modelspace()
+model.add_line((0, 0), (100, 0))
+
+def text(words, x, y, **more):
+    model.add_text(words, height=5, dxfattribs={"insert": (x, y), **more})
+"""
+
+
+def drawn_size(data):
+    page = Image.open(io.BytesIO(data)).convert("RGB")
+    left, top, right, bottom = ImageChops.difference(
+        page, Image.new("RGB", page.size, page.getpixel((0, 0)))
+    ).getbbox()
+    return (right - left) / (bottom - top)
+
+
+@pytest.mark.parametrize(
+    ("kind", "faulty", "sound"),
+    [
+        (
+            "audit_error",
+            "text('A', 0, 5, linetype='ABSENT')",
+            "text('A', 0, 5, linetype='Continuous')",
+        ),
+        (
+            "empty_layout",
+            "drawing.layouts.new('Plot')",
+            "drawing.layouts.new('Plot').add_circle((9, 9), 5)",
+        ),
+        (
+            "colliding_text",
+            "text('Kitchen', 0, 5); text('Hall', 4, 6)",
+            "text('Kitchen', 0, 5); text('Hall', 0, 13)",
+        ),
+        (
+            "colliding_text",
+            "text('100', 46, 20)\n"
+            "model.add_linear_dim((0, 20), (0, 0), (100, 0), override={'dimtxt': 5}).render()",
+            "text('Kitchen', 0, 5, rotation=45); text('Kitchen', 12, 5, rotation=45)",
+        ),
+    ],
+)
+def test_each_inspection_fires_only_on_its_fault(engines, kind, faulty, sound):
+    assert {found for found, _ in faults(built(engines, "cad", START + faulty))} == {kind}
+    assert faults(built(engines, "cad", START + sound)) == set()
+
+
+def test_an_empty_drawing_is_found(engines):
+    assert faults(built(engines, "cad")) == {("empty_layout", "Model")}
+
+
+def test_depth_is_shown_from_the_front_and_the_side(engines):
+    assert list(built(engines, "cad", START).render().pictures) == ["01-model.png"]
+    box = "from ezdxf.render import forms\nforms.cube().scale(60, 30, 20).render_mesh(drawing.modelspace())"
+    pictures = built(engines, "cad", box).render().pictures
+    shapes = [
+        drawn_size(pictures[name]) for name in ("01-model.png", "02-front.png", "03-side.png")
+    ]
+    assert shapes == pytest.approx([2, 3, 1.5], 0.02)
+
+
+def test_a_script_gives_a_skill_for_each_drawing_that_it_writes(wiki, tmp_path):
+    script = """
+    import pathlib
+    import ezdxf
+    OUT = pathlib.Path("~/out").expanduser()
+    if not OUT.exists():
+        OUT = pathlib.Path(".")
+
+    def create_ring():
+        doc = ezdxf.new("R2010", setup=True)
+        doc.modelspace().add_circle((0, 0), 4, {"linetype": "DASHED"})
+        doc.saveas(OUT / "ring.dxf")
+
+    def create_label():
+        doc = ezdxf.new()
+        doc.modelspace().add_text("North").set_pos((1, 1), align="MIDDLE_CENTER")
+        doc.saveas(OUT / "label.dxf")
+
+    if __name__ == "__main__":
+        create_ring()
+        create_label()
+    """
+    skills = distilled(wiki, "cad", write(tmp_path / "marks.py", script))
+    assert {name: skill.last_run.effect.created for name, skill in skills.items()} == {
+        "Marks: ring": {"circle": 1},
+        "Marks: label": {"text": 1},
+    }
+    assert all(
+        skill.last_run.composes and "OUT" not in skill.text("code/skill.py")
+        for skill in skills.values()
+    )
+
+
+def test_a_drawing_and_its_block_become_skills(engines, wiki, tmp_path):
+    drawing = ezdxf.new("R2010", setup=True)
+    model, tag = drawing.modelspace(), drawing.blocks.new("TAG")
+    drawing.layers.add("WALLS", color=3, linetype="DASHED")
+    tag.add_circle((0, 0), 1)
+    tag.add_attdef("ROOM", (-0.6, 0), "101", height=0.4)
+    model.add_lwpolyline(
+        [(0, 0, 0), (9, 0, 0.4), (9, 6, 0), (0, 6, 0)],
+        "xyb",
+        close=True,
+        dxfattribs={"layer": "WALLS"},
+    )
+    model.add_blockref("TAG", (2, 4)).add_auto_attribs({"ROOM": "204"})
+    model.add_mtext(r"{\C1;Fire} exit is here", {"insert": (4, 5), "char_height": 0.3})
+    model.add_linear_dim((0, -1), (0, 0), (9, 0), dimstyle="EZDXF").render()
+    hatch = model.add_hatch()
+    hatch.set_pattern_fill("ANSI31", scale=0.05)
+    hatch.paths.add_edge_path().add_arc((6, 2), 1)
+    model.add_image(drawing.add_image_def("logo.png", (80, 60)), (1, 1), (2, 1.5))
+    drawing.layout().add_viewport((100, 100), (150, 100), (4.5, 3), 9)
+    write(tmp_path / "logo.png", picture())
+    drawing.saveas(tmp_path / "plan.dxf")
+
+    skills = distilled(wiki, "cad", tmp_path / "plan.dxf")
+    assert {
+        name: (s.last_run.similarity >= 0.98, s.last_run.not_carried) for name, s in skills.items()
+    } == {
+        "Plan": (True, []),
+        "Plan: TAG": (True, []),
+    }
+    workspace = Workspace.start("cad", engines)
+    assert workspace.apply(skills["Plan"], {"text": r" {\H9;x}", "at": [50, 0]}).error is None
+    workspace.apply(skills["Plan: TAG"], {"room": "B7"})
+    export(workspace, tmp_path / "out/new.dxf")
+    result = ezdxf.readfile(tmp_path / "out/new.dxf")
+    assert not result.audit().has_errors
+    assert result.modelspace().query("MTEXT")[0].plain_text(fast=False) == r"Fire {\H9;x}"
+    tags = result.modelspace().query("INSERT")
+    assert [(one.dxf.insert.x, one.attribs[0].dxf.text) for one in tags] == [(52, "204"), (0, "B7")]
+    assert len(result.modelspace().query("DIMENSION HATCH")) == 2
+    assert (
+        tmp_path / "out" / result.objects.query("IMAGEDEF")[0].dxf.filename
+    ).read_bytes() == picture()
