@@ -83,6 +83,15 @@ def test_two_components_with_the_same_names_keep_their_own_looks(engines, form):
     ]
 
 
+def test_the_scripts_of_two_components_find_their_own_elements(engines):
+    def component(colour):
+        script = f"const box = document.querySelector('div'); box.style.background = '{colour}'"
+        return f"<body style='margin: 0'><div style='height: 50px'></div><script>{script}</script>"
+
+    workspace = built(engines, "web", component("#f00"), component("#00f"))
+    assert colours(workspace, 25, 75) == [(255, 0, 0), (0, 0, 255)]
+
+
 def test_a_style_for_the_whole_page_reaches_earlier_work(engines):
     block = adding("<div style='height:50px'></div>")
     alone = built(engines, "web", block, adding("<style>div { background: #f00 }</style>"))

@@ -4,6 +4,7 @@ import ast
 
 from ...render.contact_sheet import collage
 from ...render.pages import Page
+from ...render.pictures import contrast
 from ...wiki.skill import Files
 from ..base import Finding, Part
 from ..engine import Engine
@@ -29,7 +30,7 @@ class Cad(PagedBackend):
         return pages, findings, []
 
     def portrait(self, pictures: list[bytes]) -> bytes:
-        return collage(pictures[:IN_PREVIEW], _PORTRAIT)
+        return collage([*filter(contrast, pictures)][:IN_PREVIEW] or pictures[:1], _PORTRAIT)
 
     def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
         parts, written = read_parts(engine, name, files)

@@ -28,10 +28,15 @@ def load(file: Path | str | None) -> Any:
         return openpyxl.Workbook()
     data = Path(file).read_bytes()
     package = zipfile.ZipFile(io.BytesIO(data))
-    with warnings.catch_warnings(action="ignore"):  # of what it drops, which is reported by name
-        workbook = openpyxl.load_workbook(
-            io.BytesIO(data), rich_text=True, keep_vba=has_macros(package)
-        )
+    try:
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # of what it drops, which is reported by name
+            workbook = openpyxl.load_workbook(
+                io.BytesIO(data), rich_text=True, keep_vba=has_macros(package)
+            )
+    except ValueError as error:  # its own message hides the cause
+        raise ValueError(f"openpyxl cannot read it: {error.__cause__ or error}") from None
     workbook.template = False
     if MAKER in package.NameToInfo:
         vars(workbook)["maker"] = re.search(MAKERS_NAME, package.read(MAKER), re.DOTALL)

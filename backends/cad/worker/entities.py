@@ -9,6 +9,7 @@ from typing import Any
 from ezdxf.colors import int2rgb
 from ezdxf.math import Vec2, Vec3
 from ezdxf.protocols import SupportsVirtualEntities, virtual_entities
+from ezdxf.xclip import XClip
 
 from ...worker.writing import Code, Writer, call, identifier, literal
 
@@ -241,6 +242,8 @@ class Entities:
             if entity.dxf.get(name, 1) > 1
         }
         arguments = [Code(f"{self._block(entity.dxf.name)}.name"), value_of(entity.dxf.insert)]
+        if XClip(entity).has_clipping_path:
+            self._writer.omit("the clipping of a block reference")
         if not entity.attribs:
             return "add_blockref", arguments, settings
         self._writer.let(

@@ -179,6 +179,8 @@ class _Settings:
         for name in ("category_axis", "value_axis"):
             with contextlib.suppress(ValueError):  # it has no axes
                 self._axis(name, getattr(chart, name), getattr(twin, name))
+        if options["crossBetween"] == "midCat" and not find(twin._chartSpace, ".//c:crossBetween"):
+            writer.do("_from_edge_to_edge", Code("chart"))
         for name, value in options.items():
             if value and first(twin._chartSpace, f".//c:{name}/@val", value) != value:
                 writer.do("_option", Code("chart"), f".//c:{name}", str(value))

@@ -140,6 +140,7 @@ class Typography:
         for key, name in (("size", "sz"), ("spacing", "spc")):
             style[key] = run.get(name) and percent(f"{int(run.get(name)) / 100}%")
         style["raised"] = run.get("baseline") and percent(run.get("baseline"))
+        style["highlight"] = self._theme.color(first(run, "a:highlight"))
         font = first(run, "a:latin/@typeface")
         return style | {
             "color": self._theme.paint(first(run, FILLS)),

@@ -49,13 +49,14 @@ class _Page:
         self._page, self._home, self._writer = page, home, writer
         self._values: dict[str, Code] = {}
         self._texts = 0
+        self._hooks: list[Any] = []  # style elements that a script may look for
 
     def write(self, name: str) -> None:
         page, writer = self._page, self._writer
         css = as_component(self._sheets(), name, self._color)
         css = standalone.redirect_css(css, self._file)
         style = self._filled("_css", "STYLE", css)
-        scripts = self._scripts()
+        scripts = self._scripts(name)
         standalone.redirect(page.body, self._file)
         self._lift(page.body)
         root = page.new_tag(
@@ -63,7 +64,7 @@ class _Page:
         )
         body = page.body.extract()
         body.name = f"{name}-body"
-        root.extend([body, *scripts])
+        root.extend([*self._hooks, body, *scripts])
         if body.attrs.pop("onload", None):
             writer.omit("the body's `onload`")
         writer.let(
@@ -126,6 +127,8 @@ class _Page:
                 if element.get("href")
                 else textwrap.dedent(standalone.code_in(element))
             )
+            if element.name == "style" and (element.get("id") or element.get("class")):
+                self._hooks.append(self._page.new_tag("style", attrs=element.attrs))
             media = element.extract().get("media", "all")
             sheets.append(css if media == "all" else f"@media {media} {{\n{css}\n}}")
         return "\n".join(sheets)
@@ -142,8 +145,8 @@ class _Page:
             css = re.sub(r"""@import\s+(?:url\()?["']?([^"')]+?)["']?\)?\s*;""", content, css)
         return css.replace("</", r"<\/")
 
-    def _scripts(self) -> list[Any]:
-        """Each in a block, so that its variables do not meet another component's."""
+    def _scripts(self, name: str) -> list[Any]:
+        """In a block, and looking only inside the component, so that it does not meet another."""
         scripts, plain = [], []
         for element in self._page.find_all("script"):
             file = self._local(element["src"], "the script") if element.get("src") else None
@@ -156,6 +159,14 @@ class _Page:
             elif code.strip():
                 scripts.append(self._page.new_tag("script", type=kind, string=code))
         code = "\n;".join(filter(str.strip, plain))
+        body = f'thisComponent.querySelector("{name}-body")'
+        code = re.sub(r"""(?<![\w.])document\.(body\b|querySelector\(["']body["']\))""", body, code)
+        code = re.sub(
+            r"""(?<![\w.])document(?=\.querySelector(All)?\((?!["'](html|head|body|:root)))""",
+            "thisComponent",
+            code,
+        )
+        code = code and f"const thisComponent = document.currentScript.parentElement;\n{code}"
         return (
             [*scripts, self._page.new_tag("script", string=f"{{\n{code}\n}}")] if code else scripts
         )

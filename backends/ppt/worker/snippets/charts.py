@@ -49,6 +49,13 @@ def _option(owner: Any, path: str, value: Any) -> None:
         element.set("val", str(value))
 
 
+def _from_edge_to_edge(chart: Any) -> None:
+    """Put the first and the last category on the plot's edges."""
+    axis = chart.value_axis._element
+    between = _add(axis, "c:crossBetween", val="midCat")
+    axis.insert_element_before(between, "c:majorUnit", "c:minorUnit")
+
+
 def _area(chart: Any, path: str) -> Any:
     """The format of the whole chart, of its plot area or of its legend."""
     (element,) = chart._chartSpace.xpath(path)

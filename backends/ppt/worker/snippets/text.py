@@ -37,6 +37,8 @@ def _letters(properties: Any, style: dict) -> None:
             properties.set(name, str(round(style[key] * unit)))
     if "color" in style:
         _fill(font.fill, style["color"])
+    if "highlight" in style:
+        _color(_add(properties, "a:highlight"), style["highlight"])
     if "font" in style:
         font.name = style["font"]
 
