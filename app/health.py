@@ -47,7 +47,7 @@ def _check(name: str, attempt: Callable[[], str]) -> Check:
 def _application(domain: str, sandbox: bool) -> str:
     """It starts the application, but runs no skill, so it needs no sandbox."""
     with Engine(load_backend(domain), load_settings(), sandbox=sandbox) as engine:
-        return "{engine} {version}".format(**engine.about)
+        return f"{engine.about['engine']} {engine.about['version']} {engine.backend.advice}".strip()
 
 
 def _video() -> str:

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
+from ..runtime.errors import NotApplicableError
 from ..runtime.sandbox.program import Program
 from ..runtime.sandbox.tools import Finder
 from ..runtime.sandbox.worker import Failure
+from ..runtime.settings import Settings
 from ..wiki.schema import Requirements
 from ..wiki.skill import Files
 from .domain import Domain
@@ -22,6 +24,7 @@ from .pysource.script import Script
 
 if TYPE_CHECKING:
     from .engine import Engine
+    from .live import Driver
 
 SHARED = Path(__file__).resolve().with_name("worker")  # modules for every built-in worker
 
@@ -46,6 +49,7 @@ class Observation(BaseModel):
     visible: bool  # it holds something that a render would show
     flaws: list[str] = []  # reasons why it cannot be relied on
     notes: list[str] = []
+    unrun: str | None = None  # why the code was only checked, so that there is nothing to see
     details: dict[str, object] = {}  # for the domain's own use
 
 
@@ -79,6 +83,7 @@ class Finding(BaseModel):
 
 class Rendering(BaseModel):
     pictures: dict[str, bytes]  # by file name
+    sounds: dict[str, bytes] = {}
     findings: list[Finding]
     notes: list[str] = []  # what the pictures cannot show
 
@@ -99,6 +104,7 @@ class Backend(ABC):
     """A domain. `domain.toml`, `guidance.md` and `standalone.py` lie beside its subclass's module."""
 
     renderers: tuple[Finder, ...] = ()  # the programs that draw its documents, if others do
+    advice = ""  # what `doctor` adds
 
     @cached_property
     def folder(self) -> Path:
@@ -114,9 +120,30 @@ class Backend(ABC):
     def guidance(self) -> str:
         return (self.folder / "guidance.md").read_text("utf-8")
 
-    @abstractmethod
+    @cached_property
+    def standalone(self) -> str:
+        """The application's part of a rebuild script."""
+        return (self.folder / "standalone.py").read_text("utf-8").partition('"""\n\n')[2]
+
+    def is_live(self, settings: Settings) -> bool:
+        """Whether its skills run in an application outside the sandbox, as the user has allowed."""
+        return False
+
+    def driver(self, settings: Settings) -> "Driver | None":
+        """What answers jobs in place of a worker, if the domain has none."""
+        return None
+
+    def link(self, settings: Settings) -> "Driver | None":
+        """The connection to an application that the user has open, if the domain has one."""
+        return None
+
+    def install_link(self) -> str:
+        """Prepare the user's application for `link`, and say what was done or is left to do."""
+        raise NotApplicableError(f"{self.domain.title} has no link to a running application.")
+
     def program(self) -> Program:
         """How to start a worker. Raises `UnavailableError` if the application is missing."""
+        raise NotApplicableError(f"{self.domain.title} has no worker.")
 
     @abstractmethod
     def photograph(self, engine: "Engine", attempt: Attempt, *, preview: bool) -> Photographs:

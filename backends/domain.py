@@ -1,5 +1,7 @@
 """`domain.toml`: what a domain says about itself."""
 
+import re
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -56,6 +58,7 @@ class Domain(_Table):
     foreign_arguments: dict[str, str]  # what those of their arguments that name the document get
     forum: str  # its site on Stack Exchange
     other_target: str  # a `target` in the populated document that is not the default
+    live_verified_only: bool = False  # the user's open document takes no other code
     markers: list[str]  # a file in a folder is read only if it has one of these words
     vocabulary: list[str]  # words that speech recognition would otherwise mishear
     packages: list[str]  # what the application itself provides
@@ -72,6 +75,12 @@ class Domain(_Table):
     @property
     def document_name(self) -> str:
         return self.document_argument.partition(":")[0]
+
+    def absent(self, error: str) -> str | None:
+        """The part of the application that an error shows to be missing."""
+        return next(
+            (found[1] for pattern in self.absences if (found := re.search(pattern, error))), None
+        )
 
     def category_paths(self) -> list[list[str]]:
         return [[name, topic] for name, entry in self.taxonomy.items() for topic in entry.topics]

@@ -1,5 +1,6 @@
 """A domain's application, warm and sandboxed."""
 
+import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -33,9 +34,12 @@ class Engine:
     ) -> None:
         self.backend = backend
         self.settings = settings
-        program = backend.program().seeing(*readable)
-        self._program = lambda: program
-        self.tools = Tools(settings, open_sandbox(confine=sandbox))
+        self._driver = backend.driver(settings)
+        self._program = functools.cache(lambda: backend.program().seeing(*readable))
+        if not self._driver:
+            self._program()  # a missing application is named before a missing sandbox
+        confine = sandbox and not (self._driver or backend.is_live(settings))
+        self.tools = Tools(settings, open_sandbox(confine=confine))
         self._remembered: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -57,6 +61,8 @@ class Engine:
         """The `engine` and `version` of the application and its renderer, as they report them."""
 
         def ask() -> dict[str, Any]:
+            if self._driver:
+                return self._driver.about()
             said = [self.tools.about(one) for one in (self._program, *self.backend.renderers)]
             joined = {key: " + ".join(one[key] for one in said) for key in ("engine", "version")}
             return said[0] | joined
@@ -82,6 +88,8 @@ class Engine:
         patience: float = 1,
     ) -> Result:
         """Run one job, for at most `patience` times the time limit."""
+        if self._driver:
+            return self._driver.run(request, inputs)
         return self.tools.run(self._program, request, inputs, wanted, patience=patience)
 
     def ask(

@@ -20,6 +20,7 @@ class Proof:
     pictures: dict[str, bytes] = field(default_factory=dict)
     starts_document: bool = False
     portrait: bytes = b""
+    pending: str | None = None  # why it could not be run here, in which case `run` says nothing
 
 
 def requirements(backend: Backend, code: bytes) -> Requirements:
@@ -54,6 +55,17 @@ def prove(engine: Engine, files: Files, *, preview: bool = True) -> Proof:
     except ContractError as error:
         run.error = error.message
         return proof
+    lacking = (
+        attempt.failure and run.stand_in and engine.backend.domain.absent(attempt.failure.message)
+    )
+    if lacking:
+        proof.pending = (
+            f"It is not applicable on the stand-in, which lacks `{lacking}`. "
+            f"`stillroom verify --live` runs it in {engine.backend.domain.title}."
+        )
+    if proof.pending or (attempt.seen and attempt.seen.unrun):
+        proof.pending = proof.pending or (attempt.seen and attempt.seen.unrun)
+        return proof
     if attempt.seen is None:
         run.error = _explain(engine, attempt.failure, code)
         return proof
@@ -78,9 +90,15 @@ def record_proof(meta: Meta, code: bytes, proof: Proof, backend: Backend) -> Non
     run = proof.run
     same = (run.code_hash, run.engine, run.version)
     older = [r for r in meta.verification if (r.code_hash, r.engine, r.version) != same]
-    meta.verification = [*older, run]
-    meta.exec_ok = run.error is None
-    meta.starts_document = proof.starts_document
+    if proof.pending:  # an earlier run of this very code, in the application, still counts
+        meta.verification = [r for r in older if r.code_hash == run.code_hash]
+        meta.exec_ok = meta.verification[-1].error is None if meta.verification else None
+    else:
+        real = [r for r in older if r.code_hash == run.code_hash and not r.stand_in and not r.error]
+        last = real[-1:] if run.stand_in else []  # a stand-in does not outrank the application
+        meta.verification = [*(r for r in older if r not in last), run, *last]
+        meta.exec_ok, meta.starts_document = bool(last) or run.error is None, proof.starts_document
+    meta.pending = None if meta.verification else proof.pending
     with contextlib.suppress(ContractError):  # the run's error says so
         meta.requires = requirements(backend, code)
         meta.parameters = parameter_schema(code)

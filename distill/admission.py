@@ -118,7 +118,11 @@ class Admission:
         self._wiki.write(meta, files)
         if verdict.problem:
             return Outcome("failed", verdict.problem, skill_id)
-        return Outcome("distilled", _account(proof.run) if proof else "It has no code.", skill_id)
+        return Outcome(
+            "distilled",
+            (proof.pending or _account(proof.run)) if proof else "It has no code.",
+            skill_id,
+        )
 
 
 def _account(run: Run) -> str:

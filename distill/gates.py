@@ -11,7 +11,7 @@ from ..render.likeness import similarity
 from ..render.pictures import open_picture
 from ..runtime.errors import ContractError
 from ..wiki.contract import parameter_schema
-from ..wiki.skill import FRAMES, PREVIEW
+from ..wiki.skill import RENDERS
 from .candidate import Candidate, Verdict
 from .twins import Twins
 
@@ -96,7 +96,7 @@ def _consistency(verdict: Verdict) -> str | None:
     """The text, the code and the pictures must refer only to what the others have."""
     candidate = verdict.candidate
     for name in (*candidate.assets, *candidate.pictures):
-        if not _FILE_NAME.fullmatch(name) or f"visual/{name}" in (PREVIEW, FRAMES):
+        if not _FILE_NAME.fullmatch(name) or f"visual/{name}" in RENDERS:
             return f"{name!r} cannot name a file of a skill."
     for name, data in candidate.pictures.items():
         try:

@@ -13,7 +13,7 @@ from ..backends.workspace.engines import Engines
 from ..runtime.errors import SourceError, UsageError
 from ..runtime.files import decode, digest, path_text
 from ..wiki.schema import Source
-from ..wiki.skill import ASSETS, CODE, FRAMES, OVERVIEW, PREVIEW, Skill, read_files
+from ..wiki.skill import ASSETS, CODE, OVERVIEW, PREVIEW, RENDERS, Skill, read_files
 from ..wiki.store import Wiki
 from .admission import Outcome
 from .candidate import SUBMITTED, Candidate, Verdict
@@ -128,7 +128,7 @@ def submit_file(
     for file, data in files.items():
         if file.startswith(ASSETS):
             candidate.assets[file.removeprefix(ASSETS)] = data
-        elif file.startswith("visual/") and file not in (PREVIEW, FRAMES):
+        elif file.startswith("visual/") and file not in RENDERS:
             candidate.pictures[file.removeprefix("visual/")] = data
     credits = [one for one in found.get("sources", []) if isinstance(one, dict) and one.get("uri")]
     return [_hand_in(candidate, job, ledger, wiki, credits[0] if credits else None)]

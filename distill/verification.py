@@ -10,7 +10,7 @@ from ..backends.proof import prove, record_proof
 from ..backends.registry import load_backend
 from ..runtime.cancelling import thread_pool
 from ..runtime.settings import load_settings
-from ..wiki.skill import CODE, FRAMES, PREVIEW, PROVEN, Skill, modalities
+from ..wiki.skill import CODE, PREVIEW, PROVEN, RENDERS, Skill, modalities
 from ..wiki.store import Wiki
 
 
@@ -63,7 +63,8 @@ def verify_skills(
 
 
 def _run(wiki: Wiki, engine: Engine, skill: Skill) -> Skill:
-    pictured = skill.status in PROVEN and (skill.path / PREVIEW).is_file()
+    same = skill.last_run and skill.last_run.stand_in == engine.about.get("stand_in", False)
+    pictured = bool(same) and skill.status in PROVEN and (skill.path / PREVIEW).is_file()
     proof = prove(engine, skill.code, preview=not pictured)
     if last := skill.last_run:  # what is known of how the code came about still holds
         proof.run.repairs, proof.run.not_carried = last.repairs, last.not_carried
@@ -72,8 +73,8 @@ def _run(wiki: Wiki, engine: Engine, skill: Skill) -> Skill:
         current = wiki.get(skill.meta.skill_id)
         if current.code != skill.code:
             return current  # it was changed meanwhile, so this run says nothing about it
-        if not pictured or proof.run.error:
-            for name in {PREVIEW, FRAMES} - proof.pictures.keys():
+        if (not pictured or proof.run.error) and not proof.pending:
+            for name in {*RENDERS} - proof.pictures.keys():
                 (current.path / name).unlink(missing_ok=True)  # it shows other code
         record_proof(current.meta, skill.code[CODE], proof, engine.backend)
         current.meta.modalities_present = modalities(current.files | proof.pictures)

@@ -35,6 +35,12 @@ class Settings(BaseSettings):
     max_pages: PositiveInt = 100
     libreoffice: str | None = None
     chromium: str | None = None
+    soundfont: Path | None = None
+    max_audio_seconds: PositiveInt = 300
+
+    live: bool = False
+    reaper: str | None = None
+    unreal_url: str = "http://127.0.0.1:30010"
 
     max_video_mb: PositiveInt = 4096
     max_video_minutes: PositiveInt = 360

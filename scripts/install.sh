@@ -9,16 +9,19 @@ FONTS="fontconfig fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberati
 OFFICE="$FONTS libreoffice-impress libreoffice-calc libreoffice-writer python3-uno"
 # Ubuntu's package of Chromium is a snap, which cannot start in the sandbox.
 if command -v google-chrome >/dev/null || [ -n "${STILLROOM_CHROMIUM:-}" ]; then WEB=$FONTS; else WEB="$FONTS chromium"; fi
+SOUND="libfluidsynth3 timgm6mb-soundfont"
 system="bubblewrap git ca-certificates fonts-dejavu-core"
 extras=""
 for extra in "$@"; do
     case $extra in
-        all) system="$system $BLENDER $OFFICE $WEB" ;;
+        all) system="$system $BLENDER $OFFICE $WEB $SOUND" ;;
         blender) system="$system $BLENDER" ;;
         ppt | excel) system="$system $OFFICE" extra=office ;;
         web) system="$system $WEB" ;;
         cad) system="$system $FONTS" ;;
-        dev | video) ;;
+        reaper) system="$system $SOUND" ;;
+        dev) system="$system blender xvfb xauth libgl1-mesa-dri" ;;  # a window, to test the add-on in
+        ue5 | video) ;;
         *) echo "There is no domain '$extra'. Choose from: $(ls examples | xargs)." >&2; exit 2 ;;
     esac
     extras="${extras:+$extras,}$extra"

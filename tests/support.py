@@ -65,9 +65,11 @@ def faults(workspace):
 
 
 def distilled(wiki, domain, *sources):
-    """The skills of some sources, by name. All must be verified."""
+    """The skills of some sources, by name. All must have run."""
     report = distill_sources(sources, domain, wiki)
-    assert {skill.status for skill in report.skills} == {"verified"}, report.resources
+    assert {skill.status for skill in report.skills} == {
+        "stand_in" if domain == "reaper" else "verified"
+    }, report.resources
     return {skill.meta.skill_name: skill for skill in report.skills}
 
 

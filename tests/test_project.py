@@ -37,12 +37,15 @@ def test_imports_point_down():
 
 
 def test_workers_import_only_their_application():
-    inside = [path for path in SOURCES if "worker" in path.parts or path.name == "guest.py"]
+    inside = [
+        path for path in SOURCES if "worker" in path.parts or path.name in ("guest.py", "job.py")
+    ]
     used = {target[1] for path in inside for target in imports(path) if target[0] == "/"}
     assert used - sys.stdlib_module_names == {
         *("bpy", "bmesh", "mathutils", "bpy_extras", "_cycles"),
         *("pptx", "lxml", "PIL", "svgelements", "openpyxl", "ezdxf", "matplotlib"),
         *("bs4", "soupsieve", "tinycss2", "playwright", "pypdfium2", "uno", "com"),
+        *("numpy", "scipy", "fluidsynth", "mido", "reaper_python"),
     }
 
 

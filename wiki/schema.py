@@ -83,6 +83,7 @@ class Meta(_Stored):
     starts_document: bool = False
     exec_ok: bool | None = None
     verification: list[Run] = []
+    pending: str | None = None  # why it could not be run here, and what will run it
     origin: Origin | None = None
 
     def encode(self) -> bytes:

@@ -14,6 +14,8 @@ ASSETS = "code/assets/"
 OVERVIEW = "text/overview.md"
 PREVIEW = "visual/preview.png"
 FRAMES = "visual/frames.png"
+AUDIO = "visual/preview.mp3"
+RENDERS = (PREVIEW, FRAMES, AUDIO)  # Stillroom's own, of the code as it is
 SOURCES = "source/sources.json"
 
 Files = Mapping[str, bytes]
@@ -43,7 +45,7 @@ def hash_files(files: Files) -> str:
 
 def content_hash(meta: Meta, files: Files) -> str:
     """A hash of all that a person might edit, leaving out what Stillroom itself refreshes."""
-    theirs = {name: files[name] for name in files.keys() - {PREVIEW, FRAMES, SOURCES}}
+    theirs = {name: files[name] for name in files.keys() - {*RENDERS, SOURCES}}
     return digest(meta.model_dump_json(include=_DESCRIPTION), hash_files(theirs))
 
 

@@ -30,11 +30,14 @@ def open_workspace(
     file: Annotated[
         str, Field(description="The absolute path of the user's file, which is never changed.")
     ] = "",
+    live: Annotated[
+        bool, Field(description="Work in the scene that the user has open in Blender.")
+    ] = False,
 ) -> Reply:
     """Start a document to work on: empty, or a copy of the user's file. Returns its `workspace` id,
     which stays valid after a restart, and the rules for code in that domain.
     """
-    workspace = Workspace.start(domain, desk.engines, Path(file) if file else None)
+    workspace = Workspace.start(domain, desk.engines, Path(file) if file else None, live=live)
     about = {
         "workspace": workspace.id,
         "warnings": workspace.record.warnings,

@@ -15,6 +15,7 @@ from . import (
     export,
     importing,
     inspecting,
+    link,
     listing,
     promote,
     remove,
@@ -50,6 +51,7 @@ app.command("apply")(apply.command)
 app.command("inspect")(inspecting.command)
 app.command("run")(run.command)
 app.command("mcp")(serve.command)
+app.command("link")(link.command)
 app.command("doctor")(doctor.command)
 
 

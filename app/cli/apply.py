@@ -7,13 +7,15 @@ from typing import Annotated, Any
 
 import typer
 
-from .common import JsonOption, NoSandbox, WikiOption, print_json, say
+from .common import JsonOption, LiveOption, NoSandbox, WikiOption, print_json, say
 from .renders import save_renders, say_renders
 
 
 def command(
-    out: Annotated[Path, typer.Option(help="The file to write or, for a web page, the folder.")],
     skill_ids: Annotated[list[str] | None, typer.Argument(help="Skills, in order.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write or, for a web page, the folder.")
+    ] = None,
     into: Annotated[
         Path | None, typer.Option(help="Start from this file, which is not changed.")
     ] = None,
@@ -30,6 +32,7 @@ def command(
         ),
     ] = False,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:
@@ -40,8 +43,9 @@ def command(
     from ...backends.workspace.exporting import check_target, export
     from ...backends.workspace.steps_file import plan
     from ...backends.workspace.workspace import Workspace
-    from ...runtime.errors import NotApplicableError
+    from ...runtime.errors import NotApplicableError, UsageError
     from ...runtime.files import path_text
+    from ...runtime.settings import load_settings
     from ...wiki.skill import CODE
     from ...wiki.store import Wiki
 
@@ -49,21 +53,26 @@ def command(
     if not (domain := next((s.skill.meta.domain for s in planned if CODE in s.skill.code), None)):
         raise NotApplicableError("These skills are references, with no code to apply.")
     about = load_backend(domain).domain
-    check_target(
-        out, about, [path_text(into / about.index if into.is_dir() else into)] if into else []
-    )
+    in_place = live and not into and load_backend(domain).link(load_settings()) is not None
+    if out:
+        check_target(
+            out, about, [path_text(into / about.index if into.is_dir() else into)] if into else []
+        )
+    elif not in_place:
+        raise UsageError("Missing option '--out'.", "Name the file to write.")
     with Engines(sandbox=not no_sandbox) as engines, tempfile.TemporaryDirectory() as home:
         for step in planned:  # a wrong call is refused before anything runs
             check_arguments(step.parameters, step.schemas(), step.reach, engines.settings)
-        workspace = Workspace.start(domain, engines, into, Path(home))
+        workspace = Workspace.start(domain, engines, into, Path(home), live=in_place)
         outcomes = [
             workspace.apply(step.skill, step.parameters, step.reach, allow_loss=allow_loss)
             for step in planned
         ]
         report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
         if workspace.record.steps:
-            report |= dataclasses.asdict(export(workspace, out))
-            report |= save_renders(workspace.render(), out.parent, out.stem)
+            report |= dataclasses.asdict(export(workspace, out)) if out else {}
+            beside = out or engines.settings.cache / "renders" / workspace.id
+            report |= save_renders(workspace.render(), beside.parent, beside.stem)
         report |= {
             "steps": [one.model_dump() for one in outcomes],
             "warnings": workspace.record.warnings,
@@ -76,6 +85,7 @@ def command(
             say(
                 f"{one.status:<10} {one.skill_id}: {place + one.error.message if one.error else one.effect}"
             )
-        say(f"Saved {report['artifact']}" if report["artifact"] else "Nothing was saved.")
+        if out:
+            say(f"Saved {report['artifact']}" if report["artifact"] else "Nothing was saved.")
         say_renders(report)
     return int(any(one.status != "applied" for one in outcomes))

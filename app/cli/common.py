@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +27,21 @@ NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run code with all your rights. Only if you trust it.")
 ]
 
+
+def _allow_live(given: bool) -> bool:
+    if given:
+        os.environ["STILLROOM_LIVE"] = "1"
+    return given
+
+
+LiveOption = Annotated[
+    bool,
+    typer.Option(
+        "--live",
+        callback=_allow_live,
+        help="Let code run in REAPER, Unreal or your open Blender, outside the sandbox.",
+    ),
+]
 ModelOption = Annotated[str | None, typer.Option("--model", help="A vision model's name.")]
 AllOption = Annotated[bool, typer.Option("--all", help="Failed and edited skills too.")]
 VerifiedOption = Annotated[bool, typer.Option("--verified", help="Only skills that have run.")]

@@ -22,6 +22,7 @@ from .common import (
 
 if TYPE_CHECKING:
     from ...distill.pipeline import DistillReport
+from .common import LiveOption
 
 
 def command(
@@ -46,6 +47,7 @@ def command(
     jobs: JobsOption = None,
     force: Annotated[bool, typer.Option("--force", help="Do finished sources again.")] = False,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

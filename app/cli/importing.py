@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from .common import DomainFilter, JobsOption, JsonOption, NoSandbox, WikiOption, progress_bar
+from .common import (
+    DomainFilter,
+    JobsOption,
+    JsonOption,
+    LiveOption,
+    NoSandbox,
+    WikiOption,
+    progress_bar,
+)
 from .distill import print_report
 
 
@@ -16,6 +24,7 @@ def command(
     domain: DomainFilter = None,
     jobs: JobsOption = None,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, NoSandbox, WikiOption, print_json, say
+from .common import JsonOption, LiveOption, NoSandbox, WikiOption, print_json, say
 from .renders import save_renders, say_renders
 
 
@@ -20,6 +20,7 @@ def command(
         typer.Option(help="The frame of an animation, or the one slide, sheet or layout, from 1."),
     ] = None,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 
 
 def save_renders(rendering: "Rendering", folder: Path, stem: str) -> dict[str, Any]:
-    paths = [folder.expanduser().resolve() / f"{stem}.{name}" for name in rendering.pictures]
-    for path, data in zip(paths, rendering.pictures.values(), strict=True):
+    files = rendering.pictures | rendering.sounds
+    paths = [folder.expanduser().resolve() / f"{stem}.{name}" for name in files]
+    for path, data in zip(paths, files.values(), strict=True):
         write_atomically(path, data)
     return {
         "renders": [*map(path_text, paths)],

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, ModelOption, NoSandbox, SearcherOption, WikiOption, print_json, say
+from .common import (
+    JsonOption,
+    LiveOption,
+    ModelOption,
+    NoSandbox,
+    SearcherOption,
+    WikiOption,
+    print_json,
+    say,
+)
 from .renders import say_renders
 
 
@@ -33,6 +42,7 @@ def command(
         str, typer.Option(help="What --online distills with: extract or model.")
     ] = "extract",
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, NoSandbox, SearcherOption, WikiOption, open_wiki
+from .common import JsonOption, LiveOption, NoSandbox, SearcherOption, WikiOption, open_wiki
 
 
 def command(
@@ -22,6 +22,7 @@ def command(
     ] = False,
     searchers: SearcherOption = None,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -41,6 +41,7 @@ def command(
         rows += [("Error", run.error)] if run.error else []
         rows += [("Repair", repair) for repair in run.repairs]
         rows += [("Note", note) for note in run.notes]
+    rows += [("Not run", skill.meta.pending)] if skill.meta.pending else []
     say(overview)
     say_rows(rows)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, NoSandbox, WikiOption, print_json, say
+from .common import JsonOption, LiveOption, NoSandbox, WikiOption, print_json, say
 
 
 def command(
@@ -17,6 +17,7 @@ def command(
         str | None, typer.Option(help="The resource that it was written from.")
     ] = None,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from .common import JobsOption, JsonOption, NoSandbox, WikiOption, print_json, progress_bar, say
+from .common import (
+    JobsOption,
+    JsonOption,
+    LiveOption,
+    NoSandbox,
+    WikiOption,
+    print_json,
+    progress_bar,
+    say,
+)
 
 
 def command(
@@ -14,6 +23,7 @@ def command(
     ] = False,
     jobs: JobsOption = None,
     no_sandbox: NoSandbox = False,
+    live: LiveOption = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:
@@ -35,12 +45,18 @@ def command(
         run = result.skill.last_run
         findings = {name: finding.model_dump() for name, finding in result.parameters.items()}
         extra = {"parameter_checks": findings} if parameters else {}
-        cards.append(result.skill.card() | {"error": run and run.error} | extra)
+        cards.append(
+            result.skill.card()
+            | {"error": run and run.error, "pending": result.skill.meta.pending}
+            | extra
+        )
     if as_json:
         print_json({"skills": cards})
     else:
         for card in cards:
-            say(f"{card['status']:<10} {card['skill_id']}  {card['error'] or ''}".rstrip())
+            say(
+                f"{card['status']:<10} {card['skill_id']}  {card['error'] or card['pending'] or ''}".rstrip()
+            )
             for name, finding in card.get("parameter_checks", {}).items():
                 say(f"{'':<10} {name}: {finding['result']}  {finding['detail']}".rstrip())
         if not cards:

@@ -6,15 +6,18 @@ from functools import cached_property
 
 from ...runtime.sandbox.program import Program
 from ...runtime.sandbox.worker import Failure
+from ...runtime.settings import Settings, load_settings
 from ...wiki.schema import Requirements
 from ...wiki.skill import Files
 from ..base import SHARED, Attempt, Backend, Part, Photographs, Rendering
 from ..effects import listing
 from ..engine import Engine
 from ..finished import read_parts
+from ..live import Driver
 from ..pysource.migrations import Rule, load_rules, migrate
 from ..pysource.script import Script
 from . import binding, housekeeping, inspection, sockets
+from .link import OpenBlender, install_addon
 from .locate import find_blender
 from .photograph import photograph
 
@@ -22,6 +25,12 @@ from .photograph import photograph
 class Blender(Backend):
     def program(self) -> Program:
         return find_blender().seeing(SHARED, self.folder / "snippets.py")
+
+    def link(self, settings: Settings) -> Driver:
+        return OpenBlender(settings)
+
+    def install_link(self) -> str:
+        return install_addon(load_settings())
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
         return photograph(engine, attempt, preview=preview)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from .writing import Writer, hand_over
 
 if TYPE_CHECKING:
-    from ...runtime.sandbox.guest import Job
+    from ...runtime.sandbox.job import Job
 
 Items = Iterator[tuple[str, dict[str, Any]]]
 
@@ -47,6 +47,10 @@ class Application(ABC):
     def own_job(self, job: "Job", file: Path) -> dict[str, Any]:
         """Answer a request that only this domain makes."""
         raise NotImplementedError(job.request["op"])
+
+    def given(self, document: Any) -> Any:
+        """What a skill gets for the document."""
+        return document
 
     def references(self, file: Path) -> list[Path]:
         """The other files that a user's file needs."""
@@ -107,7 +111,7 @@ class Application(ABC):
             self.stage(document, request["stage"])
         for _ in range(request.get("times", 1)):
             with self.files.applying(document, request.get("arguments", {})):
-                returned = job.apply(result if job.creates else document)
+                returned = job.apply(result if job.creates else self.given(document))
             if job.creates and not result.is_file():
                 raise RuntimeError("`create` wrote no file at its path.")
             if job.creates:

@@ -19,7 +19,7 @@ def obstacle(skill: Skill, record: Record) -> Outcome | None:
             meta.domain,
             f"It is for {meta.domain}, and the workspace is for {record.domain}.",
         )
-    elif (record.steps or record.original) and (
+    elif (record.steps or record.original or record.live) and (
         meta.starts_document or creates_file(skill.code[CODE])
     ):
         capability, why = (
@@ -51,7 +51,5 @@ def refusal_to_lose(lost: list[str], skill_id: str | None) -> Outcome:
 
 def missing_capability(failure: Failure, backend: Backend) -> str | None:
     """The package or the part of the application that a failure shows to be absent."""
-    for pattern in (r"No module named '([\w.]+)'", *backend.domain.absences):
-        if found := re.search(pattern, failure.message):
-            return found[1]
-    return None
+    package = re.search(r"No module named '([\w.]+)'", failure.message)
+    return package[1] if package else backend.domain.absent(failure.message)

@@ -15,7 +15,6 @@ from ...wiki.contract import creates_file, parameter_schema
 from ...wiki.skill import CODE, Skill
 from ..base import Backend
 from ..domain import Domain
-from ..engine import DOCUMENT
 from ..registry import load_backend
 from .record import Record
 from .workspace import Workspace
@@ -53,8 +52,7 @@ def export(workspace: Workspace, path: Path) -> Export:
     with workspace.turn() as (record, engine, document):
         domain = engine.backend.domain
         main = check_target(target, domain, [*filter(None, [record.original]), *record.linked])
-        request = {"op": "export", "path": path_text(main), "memo": record.memo, "save": DOCUMENT}
-        saved = engine.ask(request, document, [DOCUMENT]).files[DOCUMENT]
+        saved = workspace.saved(record, document, main)
         script = _script(workspace, record, engine.backend, target, main)
     steps = [step.model_dump(mode="json", exclude={"paths"}) for step in record.steps]
     credits = {"original": record.original, "steps": steps}
@@ -145,7 +143,7 @@ def _script(
         )
     return fill(
         Path(__file__).with_name("rebuild.py.jinja"),
-        application=(backend.folder / "standalone.py").read_text("utf-8").partition('"""\n\n')[2],
+        application=backend.standalone,
         document=repr(backend.domain.document_name),
         original=repr(record.original),
         default=repr(f"{target.stem}.rebuilt{main.suffix if main == target else f'/{main.name}'}"),

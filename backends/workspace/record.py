@@ -27,6 +27,7 @@ class Record(BaseModel):
 
     format: int = FORMAT
     domain: str
+    live: bool = False  # the document is the one that the user has open in the application
     original: str | None = None
     linked: list[str] = []  # the user's files that the document refers to
     memo: dict[str, Any] = {}  # the domain's own notes on the original

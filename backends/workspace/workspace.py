@@ -18,12 +18,14 @@ from pydantic import ValidationError
 
 from ...runtime.errors import NotFoundError, StoreError, UnavailableError, UsageError
 from ...runtime.files import path_text, text_path, write_atomically
+from ...runtime.sandbox.worker import Result
 from ...wiki.contract import parameter_schema
 from ...wiki.skill import CODE, Files, Skill, read_files
 from ..base import Attempt, Observation, Rendering
 from ..effects import effect_between, items
 from ..engine import DOCUMENT, Engine
 from ..finished import from_markup, part_files
+from ..registry import load_backend
 from .applicability import missing_capability, obstacle, refusal_to_lose
 from .arguments import Reach, check_arguments
 from .engines import Engines
@@ -43,8 +45,20 @@ class Workspace:
 
     @classmethod
     def start(
-        cls, domain: str, engines: Engines, original: Path | None = None, home: Path | None = None
-    ) -> Self:
+        cls,
+        domain: str,
+        engines: Engines,
+        original: Path | None = None,
+        home: Path | None = None,
+        *,
+        live: bool = False,
+    ) -> "Workspace":
+        """With `live`, in the application that the user has open."""
+        from .live import LiveWorkspace
+
+        folder = (home or _home(engines)) / f"{domain}-{secrets.token_hex(4)}"
+        if live or not load_backend(domain).domain.opens:
+            return LiveWorkspace(folder, engines).begin(domain, original)
         if original:
             record, document = open_original(original, domain, engines)
         else:
@@ -52,7 +66,7 @@ class Workspace:
                 Record(domain=domain),
                 engines.get(domain).untouched("empty", reopened=True).document,
             )
-        workspace = cls((home or _home(engines)) / f"{domain}-{secrets.token_hex(4)}", engines)
+        workspace = cls(folder, engines)
         state = workspace._engine(record).reopen(document)
         if state.seen is None:
             raise UnavailableError(str(state.failure))
@@ -60,11 +74,13 @@ class Workspace:
         return workspace
 
     @classmethod
-    def open(cls, workspace_id: str, engines: Engines) -> Self:
+    def open(cls, workspace_id: str, engines: Engines) -> "Workspace":
+        from .live import LiveWorkspace
+
         folder = _home(engines) / workspace_id
         if not (re.fullmatch(r"\w[\w-]*", workspace_id) and (folder / "workspace.json").is_file()):
             raise NotFoundError(f"There is no workspace {workspace_id!r}.")
-        return cls(folder, engines)
+        return (LiveWorkspace if cls(folder, engines).record.live else cls)(folder, engines)
 
     @classmethod
     def recent(cls, engines: Engines) -> list[Self]:
@@ -125,6 +141,7 @@ class Workspace:
         with self.turn() as (record, _, _):
             if not record.steps:
                 raise UsageError("There is no step to undo.")
+            self._take_back(record)
             step = record.steps.pop()
             if not (self._place(record) / DOCUMENT).exists():
                 raise UsageError(f"Only the last {_UNDOABLE} steps can be undone.")
@@ -140,6 +157,11 @@ class Workspace:
         with self.turn() as (_, engine, document):
             return engine.backend.render(engine, document, frame=frame, overview=overview)
 
+    def saved(self, record: Record, document: bytes, path: Path) -> bytes:
+        """The document as it would be stored at `path`. Call it during a turn."""
+        request = {"op": "export", "path": path_text(path), "memo": record.memo, "save": DOCUMENT}
+        return self._engine(record).ask(request, document, [DOCUMENT]).files[DOCUMENT]
+
     def step_files(self, number: int) -> dict[str, bytes]:
         return read_files(self.folder / str(number), "code")
 
@@ -150,22 +172,10 @@ class Workspace:
             yield record, self._engine(record), (self._place(record) / DOCUMENT).read_bytes()
 
     def _take(self, record: Record, step: Step, code: Files, allow_loss: bool) -> Outcome:
-        engine, place = self._engine(record), self._place(record)
+        engine, before = self._engine(record), self._before(record)
         own = None if step.skill_id else engine.backend.domain.document_name
         request = {"op": "step", "arguments": step.parameters, "paths": step.paths, "script": own}
-        result = engine.run(
-            request | {"save": DOCUMENT},
-            {**code, DOCUMENT: (place / DOCUMENT).read_bytes()},
-            [DOCUMENT],
-        )
-        state = (
-            Attempt("empty", result.failure)
-            if result.failure
-            else engine.reopen(result.files.get(DOCUMENT, b""))
-        )
-        before = Attempt(
-            "empty", None, Observation.model_validate_json((place / "seen.json").read_bytes())
-        )
+        result, state = self._step(record, request, code)
         outcome = Outcome(status="failed", skill_id=step.skill_id, output=result.output.strip())
         if failure := state.failure:
             lines, line = (
@@ -175,7 +185,9 @@ class Workspace:
             shown = lines[line - 1].strip()[:300] if line and 0 < line <= len(lines) else None
             outcome.error = StepError(message=failure.message, line=line, code=shown)
             outcome.capability = (
-                missing_capability(failure, engine.backend) if step.skill_id else None
+                missing_capability(failure, engine.backend)
+                if step.skill_id or engine.about.get("stand_in")
+                else None
             )
             outcome.status = "not_applicable" if outcome.capability else "failed"
             return outcome
@@ -198,6 +210,20 @@ class Workspace:
         more = [f"and {len(created) - _NAMES_TOLD} more"] * (len(created) > _NAMES_TOLD)
         done = {"status": "applied", "effect": step.effect, "created": created[:_NAMES_TOLD] + more}
         return Outcome.model_validate(outcome.model_dump() | told | done)
+
+    def _before(self, record: Record) -> Attempt:
+        seen = (self._place(record) / "seen.json").read_bytes()
+        return Attempt("empty", None, Observation.model_validate_json(seen))
+
+    def _step(self, record: Record, request: dict[str, Any], code: Files) -> tuple[Result, Attempt]:
+        engine, document = self._engine(record), (self._place(record) / DOCUMENT).read_bytes()
+        result = engine.run(request | {"save": DOCUMENT}, {**code, DOCUMENT: document}, [DOCUMENT])
+        if result.failure:
+            return result, Attempt("empty", result.failure)
+        return result, engine.reopen(result.files.get(DOCUMENT, b""))
+
+    def _take_back(self, record: Record) -> None:
+        """Called before the last step leaves the record."""
 
     def _commit(self, record: Record, state: Attempt, code: Files) -> None:
         """The record is written last, so a step that is cut short never happened."""

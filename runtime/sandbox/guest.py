@@ -5,86 +5,32 @@ are the control socket, the worker package, the read-only inputs and the writabl
 package defines `start() -> dict`, called once, and `handle(job) -> dict`, called in the fork.
 """
 
-import ast
 import ctypes
-import functools
 import importlib
 import json
 import os
 import resource
+import runpy
 import select
 import signal
 import socket
 import sys
-import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-SKILL_FILE = "skill.py"
+_JOBS = runpy.run_path(str(Path(__file__).with_name("job.py")))
+Job, _failure = _JOBS["Job"], _JOBS["failure"]
 _PR_SET_DUMPABLE = 4
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-class Job:
-    """One request, with the folder that it reads and the folder that it writes."""
-
-    def __init__(self, inputs: Path, folder: Path) -> None:
-        self.inputs = inputs
-        self.folder = folder
-        self.request: dict[str, Any] = json.loads((inputs / "request.json").read_bytes())
-
-    @property
-    def creates(self) -> bool:
-        """Whether the skill makes a whole file, and so takes a path for its document."""
-        functions = {node.name for node in self._tree.body if isinstance(node, ast.FunctionDef)}
-        return "create" in functions and "apply" not in functions and not self.request.get("script")
-
-    @functools.cached_property
-    def _tree(self) -> ast.Module:
-        return ast.parse((self.inputs / "code" / SKILL_FILE).read_bytes(), SKILL_FILE)
-
-    def apply(self, document: object) -> object:
-        """Load the job's skill afresh, and apply it to `document`.
-
-        If the request has `script`, the code may be a plain script, which gets it under that name.
-        """
-        code, tree = self.inputs / "code", self._tree
-        module = sys.modules["skill"] = ModuleType("skill")
-        module.__file__ = str(code / SKILL_FILE)
-        if name := self.request.get("script"):
-            vars(module).update({name: document, "__name__": "__main__"})
-        exec(compile(tree, SKILL_FILE, "exec"), vars(module))
-        calls = {
-            getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)
-        }
-        if name and ("apply" in calls or not hasattr(module, "apply")):
-            return None
-        entry = module.create if self.creates else module.apply
-        arguments = dict(self.request.get("arguments", {}))
-        for name, default in (entry.__kwdefaults__ or {}).items():
-            if isinstance(default, Path) or name in self.request.get("paths", ()):
-                arguments[name] = code / arguments.get(name, default)
-            elif isinstance(default, tuple) and isinstance(arguments.get(name), list):
-                arguments[name] = tuple(arguments[name])
-        returned = entry(document, **arguments)
-        if returned is not None and not isinstance(returned, dict):
-            raise TypeError(f"apply must return None or a JSON object, not {returned!r:.200}")
-        return json.loads(json.dumps(returned))
-
-
-def _answer(worker: ModuleType, job: Job) -> bool:
+def _answer(worker: ModuleType, job: Any) -> bool:
     """Returns whether the job succeeded."""
     try:
         reply, succeeded = json.dumps({"value": worker.handle(job)}), True
     except BaseException as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == SKILL_FILE]
-        if isinstance(error, SyntaxError) and error.filename == SKILL_FILE:
-            lines.append(error.lineno)
-        message = f"{type(error).__name__}: {error}".strip()[:2000]
-        reply = json.dumps({"failure": {"message": message, "lines": lines[-20:]}})
-        succeeded = False
+        reply, succeeded = json.dumps({"failure": _failure(error)}), False
     (job.folder / "reply.json").write_text(reply, encoding="ascii")
     return succeeded
 

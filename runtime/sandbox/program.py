@@ -12,6 +12,7 @@ from typing import Self
 import platformdirs
 
 GUEST = Path(__file__).resolve().with_name("guest.py")
+JOB = GUEST.with_name("job.py")
 
 
 @dataclass(frozen=True)

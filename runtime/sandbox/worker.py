@@ -24,7 +24,7 @@ from ..errors import UnavailableError
 from ..files import regular_files, text_path
 from .confinement import Sandbox
 from .limits import Limits
-from .program import GUEST, Program
+from .program import GUEST, JOB, Program
 
 _START_SECONDS = 180
 _LOOK_SECONDS = 0.05
@@ -69,7 +69,7 @@ class Worker:
         self._control, theirs = socket.socketpair()
         paths = (program.worker, self._inputs, self._folder)
         command = [*program.command, str(theirs.fileno()), *map(str, paths)]
-        readable = (*program.readable, GUEST, program.worker, self._inputs)
+        readable = (*program.readable, GUEST, JOB, program.worker, self._inputs)
         environment = {
             "PATH": "/usr/bin:/bin",
             "LANG": "C.UTF-8",

@@ -18,7 +18,7 @@ from .observe import observe
 from .reader import read
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 OLDEST = (4, 2)
 

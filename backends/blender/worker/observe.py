@@ -11,7 +11,16 @@ from .digests import digest
 from .stages import SUBJECT, unassigned_materials
 
 _OBJECTS = {"FONT": "text object", "META": "metaball", "CURVES": "hair object"}
-_INNER = ("meshes", "curves", "metaballs", "lights", "cameras", "shape_keys", "actions", "lattices")
+_INNER = {
+    "meshes": "mesh",
+    "curves": "curve",
+    "metaballs": "meta",
+    "lights": "light",
+    "cameras": "camera",
+    "shape_keys": "key",
+    "actions": "action",
+    "lattices": "lattice",
+}
 _NAMED = {"images": "image", "textures": "texture", "particles": "particle system"}
 _TREES = {"GEOMETRY": "geometry node tree", "SHADER": "shader node group"}
 
@@ -59,11 +68,11 @@ def _items() -> Iterator[tuple[str, dict[str, Any]]]:
             )
     for material in _used(data.materials):
         yield f"material {material.name}", _item(_material_label(material), material, content=True)
-    for kind in _INNER:
+    for kind, noun in _INNER.items():
         for block in _used(getattr(data, kind)):
-            label = "test subject" if block.name == SUBJECT else block.id_type.lower()
+            label = "test subject" if block.name == SUBJECT else noun
             item = _item(label, block, inner=True, content=kind == "meshes")
-            yield f"{block.id_type.lower()} {block.name}", item
+            yield f"{noun} {block.name}", item
     for kind, label in _NAMED.items():
         for block in _used(getattr(data, kind)):
             if getattr(block, "source", "") != "VIEWER":

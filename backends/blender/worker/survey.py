@@ -70,7 +70,9 @@ def shader_nodes(block: Any) -> list[Any]:
 
 def principled(material: Any, socket: str) -> float:
     nodes = [node for node in shader_nodes(material) if node.type == "BSDF_PRINCIPLED"]
-    return max((node.inputs[socket].default_value for node in nodes), default=0)
+    return max(
+        (node.inputs[socket].default_value for node in nodes if socket in node.inputs), default=0
+    )
 
 
 def emits(material: Any) -> bool:

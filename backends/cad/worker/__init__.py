@@ -14,7 +14,7 @@ from .. import standalone
 from . import inspections, reader, survey, views
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 
 class Drawings(FolderApplication):

@@ -18,7 +18,7 @@ from . import losses, survey
 from .reader import read_sheet
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 _ROWS = [
     ["Region", "Q1", "Q2"],

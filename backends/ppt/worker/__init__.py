@@ -17,7 +17,7 @@ from . import motion, survey, svg
 from .reader import read_slide
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 
 class Decks(Application):

@@ -75,7 +75,7 @@ def lift(draft: Draft, job: Job) -> Candidate:
     files = {ASSETS + name: data for name, data in assets.items()}
     effect = attempt.seen and effect_between(engine.untouched(attempt.stage), attempt)
     if not finished:
-        if effect:
+        if effect or (attempt.seen and attempt.seen.unrun):
             lift_parameters(script, files, engine, attempt)
         tidy(script)
         hoist(script)

@@ -26,6 +26,9 @@ _ENOUGH = 3  # for a script so slow that trying them all would pass the time lim
 def lift_parameters(script: Script, assets: Files, engine: Engine, before: Attempt) -> None:
     lifting = engine.backend.domain.lifting
     chosen = _choose(script, lifting)
+    if before.seen and before.seen.unrun:  # so no change can be seen
+        script.rewrite(_lifted(script, dict(list(chosen.items())[:_KEPT]), lifting).text)
+        return
     trial = _lifted(script, chosen, lifting)
     code = {**assets, CODE: trial.text.encode()}
     started = time.monotonic()

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 from playwright.sync_api import BrowserContext, Page, Route, sync_playwright
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 _LONGEST = 12_000  # pixels
 _FRAMES = (0.0, 0.22, 0.47, 0.72)

@@ -8,7 +8,7 @@ from . import sheets
 from .bridge import Office, export
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 _FILTERS = {
     "pptx": ("Impress MS PowerPoint 2007 XML", "impress"),

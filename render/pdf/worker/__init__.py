@@ -11,7 +11,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 if TYPE_CHECKING:
-    from ....runtime.sandbox.guest import Job
+    from ....runtime.sandbox.job import Job
 
 
 def start() -> dict[str, Any]:

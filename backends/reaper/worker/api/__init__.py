@@ -1,0 +1,39 @@
+"""The module `reaper_python`, as far as the portable engine has it.
+
+As in REAPER, things are named by pointers written as text, and a function with output arguments
+returns its result and then all its arguments.
+"""
+
+import builtins
+import sys
+from types import ModuleType
+from typing import Any
+
+from ..limits import lack
+from ..project import Project
+from .envelopes import Envelopes
+from .items import Items
+from .session import Session
+
+
+class Api(Session, Items, Envelopes):
+    pass
+
+
+def functions() -> list[str]:
+    return [name for name in dir(Api) if name[0].isupper()]
+
+
+def install(project: Project) -> None:
+    """REAPER gives a script its functions both as a module and as global names."""
+
+    def missing(name: str) -> Any:
+        if name.startswith("RPR_"):
+            return lambda *_: lack(name.removeprefix("RPR_"))
+        raise AttributeError(f"module 'reaper_python' has no attribute {name!r}")
+
+    api, module = Api(project), ModuleType("reaper_python")
+    offered = {f"RPR_{name}": getattr(api, name) for name in functions()}
+    vars(module).update(offered, __getattr__=missing)
+    vars(builtins).update(offered)
+    sys.modules[module.__name__] = module

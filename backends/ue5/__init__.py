@@ -1,0 +1,1 @@
+"""The Unreal Engine 5 domain."""
