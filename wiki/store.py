@@ -21,6 +21,8 @@ from .skill import HIDDEN, PROVEN, SOURCES, Files, Skill
 
 log = logging.getLogger(__name__)
 
+STARTERS = Path(__file__).resolve().parent.parent / "skills_wiki"
+_STARTER = "starter-"
 _NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -34,10 +36,12 @@ class Wiki:
     """The skills under `root`.
 
     Without one, it is `STILLROOM_WIKI`, then `./skills_wiki` if that exists, then the user's data
-    folder. Reading creates nothing.
+    folder. Reading creates nothing. The shipped `starter-*` skills lie read-only beneath it, unless
+    `starter` or `STILLROOM_STARTER` is false.
     """
 
-    def __init__(self, root: Path | str | None = None) -> None:
+    def __init__(self, root: Path | str | None = None, *, starter: bool | None = None) -> None:
+        self.starter = load_settings().starter if starter is None else starter
         local = Path("skills_wiki")
         default = local if local.is_dir() else load_settings().data / local
         self.root = Path(root or load_settings().wiki or default).expanduser().resolve()
@@ -64,12 +68,15 @@ class Wiki:
 
     def folders(self, domain: str | None = None) -> list[Path]:
         self._settle()
-        return [
-            folder
-            for parent in _subfolders(self.root)
+        found = {
+            (parent.name, folder.name): folder
+            for root in (STARTERS, self.root)
+            for parent in _subfolders(root)
             if domain in (None, parent.name)
             for folder in _subfolders(parent)
-        ]
+            if self._holds(folder)
+        }
+        return [found[key] for key in sorted(found)]
 
     def find(self, skill_id: str) -> Skill | None:
         folder = self._folder(skill_id)
@@ -98,16 +105,26 @@ class Wiki:
     def update(self, skill: Skill, meta: Meta, files: Files | None = None) -> Skill:
         """Change a skill's record and pictures in place. `meta.json` is written last."""
         with self.writing():
+            if is_shipped(skill.path):
+                write_atomically(self.local_runs(skill.path), meta.encode())
+                return Skill(skill.path, meta)
             for name, data in {**(files or {}), **_records(meta)}.items():
                 write_atomically(_inside(skill.path, name), data)
         return Skill(skill.path, meta)
 
     def remove(self, skill_id: str) -> None:
         """Delete a skill. The manifest still lists it, so distilling does not bring it back."""
-        self._require(skill_id)
+        if is_shipped(self._require(skill_id)):
+            raise UsageError(
+                f"{skill_id} ships with Stillroom.", "--no-starter leaves the starter skills out."
+            )
         with self.writing():
             (self.state / "staging").mkdir(exist_ok=True)
             self._require(skill_id).rename(self.state / "staging" / skill_id)
+
+    def local_runs(self, shipped: Path) -> Path:
+        """Where this wiki records its own runs of a starter skill."""
+        return self.state / "starter-runs" / f"{shipped.name}.json"
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -137,8 +154,15 @@ class Wiki:
 
     def _folder(self, skill_id: str) -> Path | None:
         self._settle()
-        places = [parent / skill_id for parent in _subfolders(self.root)]
-        return next((p for p in places if _NAME.fullmatch(skill_id) and p.is_dir()), None)
+        places = [
+            parent / skill_id for root in (self.root, STARTERS) for parent in _subfolders(root)
+        ]
+        return next(
+            (p for p in places if _NAME.fullmatch(skill_id) and p.is_dir() and self._holds(p)), None
+        )
+
+    def _holds(self, folder: Path) -> bool:
+        return self.starter if is_shipped(folder) else folder.parent.parent == self.root
 
     def _require(self, skill_id: str) -> Path:
         if folder := self._folder(skill_id):
@@ -166,12 +190,25 @@ class Wiki:
             raise StoreError(f"{where} cannot be read: {error}.") from None
         # The folders are the truth: a copied or renamed one is a skill under its new name.
         meta.skill_id, meta.domain = folder.name, folder.parent.name
+        if is_shipped(folder):
+            with contextlib.suppress(OSError, ValidationError):  # the shipped runs still hold
+                own = Meta.model_validate_json(self.local_runs(folder).read_bytes())
+                if own.origin == meta.origin:
+                    meta.verification, meta.exec_ok, meta.pending = (
+                        own.verification,
+                        own.exec_ok,
+                        own.pending,
+                    )
         return Skill(folder, meta)
+
+
+def is_shipped(folder: Path) -> bool:
+    return folder.name.startswith(_STARTER) and folder.parent.parent == STARTERS
 
 
 def online_pool() -> Wiki:
     """Where skills that were found to fill a gap wait until the user promotes them."""
-    return Wiki(load_settings().data / "online")
+    return Wiki(load_settings().data / "online", starter=False)
 
 
 def _subfolders(parent: Path) -> list[Path]:

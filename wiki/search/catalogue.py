@@ -49,7 +49,10 @@ class Catalogue:
             for folder in wiki.folders():
                 name = path_text(folder)
                 try:
-                    signature, (seen, stored) = _signature(folder), known.pop(name, (None, ""))
+                    signature, (seen, stored) = (
+                        _signature(folder, wiki),
+                        known.pop(name, (None, "")),
+                    )
                     entry = (
                         Entry.model_validate_json(stored)
                         if seen == signature
@@ -89,8 +92,13 @@ class Catalogue:
             raise StoreError(f"The search index cannot be used: {error}.", remedy) from None
 
 
-def _signature(folder: Path) -> str:
-    paths = [folder / "meta.json", folder / OVERVIEW, *regular_files(folder / "code").values()]
+def _signature(folder: Path, wiki: Wiki) -> str:
+    paths = [
+        wiki.local_runs(folder),
+        folder / "meta.json",
+        folder / OVERVIEW,
+        *regular_files(folder / "code").values(),
+    ]
     states = [(path.name, os.stat(path)) for path in paths if path.exists()]
     return digest(repr([(name, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for name, s in states]))
 

@@ -1,0 +1,70 @@
+from ezdxf.document import Drawing
+from ezdxf.enums import TextEntityAlignment
+
+
+_LAYERS = {
+    "OUTLINE": (7, 50, "CONTINUOUS"),
+    "HIDDEN": (30, 25, "HIDDEN"),
+    "CENTRE": (20, 18, "CENTER"),
+    "HATCH": (8, 13, "CONTINUOUS"),
+    "DIMENSIONS": (150, 18, "CONTINUOUS"),
+    "TEXT": (7, 25, "CONTINUOUS"),
+    "WALLS": (7, 50, "CONTINUOUS"),
+    "OPENINGS": (132, 25, "CONTINUOUS"),
+    "SHEET": (7, 35, "CONTINUOUS"),
+}
+
+
+def _on(drawing, layer, **more):
+    """The attributes for a layer, which is made if the drawing has none of that name."""
+    colour, weight, line = _LAYERS[layer]
+    if line not in drawing.linetypes:
+        drawing.linetypes.add(
+            line, {"HIDDEN": [4.5, 3, -1.5], "CENTER": [12, 8, -1.5, 1, -1.5]}[line]
+        )
+    if layer not in drawing.layers:
+        drawing.layers.add(layer, color=colour, lineweight=weight, linetype=line)
+    return {"layer": layer, **more}
+
+
+def _style(drawing):
+    if "NOTES" not in drawing.styles:
+        drawing.styles.add("NOTES", font="arial.ttf")
+    return "NOTES"
+
+
+def _write(space, text, at, height, align="LEFT", room=None, layer="TEXT"):
+    """One line, made smaller if it would pass `room`."""
+    text = " ".join(str(text).split())
+    wide = sum(
+        1.45 if ord(letter) > 0x2E7F else 0.95 if letter.isupper() else 0.75 for letter in text
+    )
+    fitted = min(height, room / wide) if room and text else height
+    if fitted < 0.45 * height:
+        raise ValueError(f"{text[:40]!r}... is too long for its place.")
+    if text:
+        written = space.add_text(
+            text.replace("%%", "%%%%%%"),
+            height=fitted,
+            dxfattribs=_on(space.doc, layer, style=_style(space.doc)),
+        )
+        written.set_placement(at, align=TextEntityAlignment[align])
+
+
+def apply(
+    drawing: Drawing,
+    *,
+    at: tuple[float, float] = (0, 0),
+    heading: str = "LINE TYPES",
+    legend_scale: float = 1.0,
+) -> None:
+    """Defines layers with ISO line weights, line types and a text style, and draws their legend."""
+    model, (x, y), unit = drawing.modelspace(), at, legend_scale
+    _write(model, heading, (x, y), 5 * unit, room=100 * unit)
+    for row, (name, (_, weight, _)) in enumerate(_LAYERS.items(), 1):
+        attributes, level = _on(drawing, name, ltscale=unit), y - 8 * row * unit
+        if heading:
+            model.add_line((x, level), (x + 44 * unit, level), dxfattribs=attributes)
+            _write(model, name, (x + 50 * unit, level), 3 * unit, "MIDDLE_LEFT")
+            _write(model, f"{weight / 100:.2f}", (x + 100 * unit, level), 3 * unit, "MIDDLE_RIGHT")
+    drawing.header["$LWDISPLAY"] = 1

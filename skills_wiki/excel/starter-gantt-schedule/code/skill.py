@@ -1,0 +1,207 @@
+import datetime
+import re
+from xml.sax.saxutils import quoteattr
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+from openpyxl.styles.colors import Color
+from openpyxl.utils import get_column_letter
+from openpyxl.writer.theme import theme_xml
+
+
+def _set_theme(workbook, accent="#34627D", second="#E08A2B", font="Calibri"):
+    xml = workbook.loaded_theme.decode() if workbook.loaded_theme else theme_xml
+    slots = {"dk2": "17222E", "lt2": "F1F4F6"} | {
+        f"accent{n}": value
+        for n, value in enumerate([accent, second, "5B9A6B", "8A6BB0", "C85A54", "7C8896"], 1)
+    }
+    for slot, value in slots.items():
+        if not re.fullmatch("#?[0-9A-Fa-f]{6}", value):
+            raise ValueError(f"{value!r} is not a colour such as #0F6E84.")
+        xml = re.sub(
+            f"<a:{slot}>.*?</a:{slot}>",
+            f'<a:{slot}><a:srgbClr val="{value.lstrip("#")}"/></a:{slot}>',
+            xml,
+            flags=re.S,
+        )
+    xml = re.sub(
+        r'(<a:m..orFont>\s*<a:latin typeface=)"[^"]*"',
+        lambda found: found[1] + quoteattr(font),
+        xml,
+    )
+    workbook.loaded_theme = xml.encode()
+
+
+def _styles(workbook):
+    """Shared looks. A workbook that has a style of one of these names keeps its own."""
+    if b"4F81BD" in (workbook.loaded_theme or theme_xml.encode()):  # the theme that nobody chose
+        _set_theme(workbook)
+
+    def font(size=11, theme=3, **more):
+        return Font(name="Calibri", scheme="minor", size=size, color=Color(theme=theme), **more)
+
+    def fill(theme, tint=0.0):
+        return PatternFill("solid", fgColor=Color(theme=theme, tint=tint))
+
+    rule, middle = (
+        Border(bottom=Side("thin", color=Color(theme=0, tint=-0.12))),
+        Alignment(vertical="center"),
+    )
+    for style in (
+        NamedStyle("Sheet title", font(20, bold=True), alignment=middle),
+        NamedStyle("Sheet note", font(10, italic=True), alignment=middle),
+        NamedStyle(
+            "Table header",
+            font(theme=0, bold=True),
+            fill(4),
+            alignment=Alignment(vertical="center", wrap_text=True),
+        ),
+        NamedStyle("Table cell", font(), border=rule, alignment=middle),
+        NamedStyle(
+            "Table total",
+            font(bold=True),
+            fill(2),
+            Border(top=Side("thin", color=Color(theme=3))),
+            middle,
+        ),
+        NamedStyle(
+            "Input cell",
+            Font(name="Calibri", scheme="minor", size=11, color="1F3FBF"),
+            fill(5, 0.85),
+            rule,
+            middle,
+        ),
+        NamedStyle(
+            "Card label",
+            font(11),
+            fill(2),
+            Border(top=Side("thick", color=Color(theme=4))),
+            Alignment("left", "bottom", indent=1, shrink_to_fit=True),
+        ),
+        NamedStyle(
+            "Card value",
+            font(24, 4, bold=True),
+            fill(2),
+            alignment=Alignment("left", "center", indent=1, shrink_to_fit=True),
+        ),
+    ):
+        if style.name not in workbook.named_styles:
+            workbook.add_named_style(style)
+
+
+def _put(sheet, row, column, value, style="Table cell", number_format=None):
+    """Text stays text, whatever it begins with."""
+    cell = _formula(sheet, row, column, value, style, number_format)
+    if isinstance(value, str):
+        cell.data_type = "s"
+    return cell
+
+
+def _formula(sheet, row, column, value, style="Table cell", number_format=None):
+    cell = sheet.cell(row, column, value)
+    cell.style = style
+    cell.number_format = number_format or cell.number_format
+    return cell
+
+
+def _new_sheet(workbook, name, title, widths):
+    _styles(workbook)
+    sheet = workbook.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", name)[:28].strip("' ") or "Sheet")
+    sheet.sheet_view.showGridLines = False
+    _put(sheet, 1, 1, title, "Sheet title")
+    sheet.row_dimensions[1].height = 36
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    return sheet
+
+
+def _header(sheet, row, names, left=(0,)):
+    for at, name in enumerate(names):
+        cell = _put(sheet, row, at + 1, name, "Table header")
+        cell.alignment = Alignment(
+            "left" if at in left else "right",
+            "center",
+            wrap_text=True,
+            indent=int(at in left and at > 0),
+        )
+    sheet.row_dimensions[row].height = 24 if max(len(str(name)) for name in names) < 38 else 48
+
+
+def _count(items, name, least, most):
+    if not least <= len(items) <= most:
+        raise ValueError(f"`{name}` takes {least} to {most} items, and has {len(items)}.")
+
+
+def _typed(value):
+    return (
+        datetime.date.fromisoformat(value)
+        if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)
+        else value
+    )
+
+
+def _width(value):
+    shown = f"{value:,.2f}" if isinstance(value, int | float) else str(value)
+    return sum(2 if ord(letter) > 0x2E7F else 1.1 for letter in shown)
+
+
+def apply(
+    workbook: Workbook,
+    *,
+    title: str = "Opening plan",
+    tasks: list[list[object]] = [
+        ["Design", "2025-03-03", 14],
+        ["Permits", "2025-03-10", 28],
+        ["Fit-out", "2025-03-31", 35],
+        ["Hiring", "2025-04-14", 28],
+        ["Trial week", "2025-05-12", 7],
+    ],
+    days_per_column: int = 7,
+) -> None:
+    """Adds a project plan whose bars are drawn by a rule, and move when a date changes."""
+    _count(tasks, "tasks", 1, 500)
+    if odd := [
+        task
+        for task in tasks
+        if len(task) != 3
+        or not isinstance(_typed(task[1]), datetime.date)
+        or not isinstance(task[2], int | float)
+    ]:
+        raise ValueError(
+            f"{odd[0]!r:.60} needs a name, a date such as 2025-03-03, and a number of days."
+        )
+    first, last = min(_typed(task[1]) for task in tasks), len(tasks) + 3
+    periods = min(
+        120,
+        int(max((_typed(task[1]) - first).days + task[2] for task in tasks) // days_per_column + 1),
+    )
+    sheet = _new_sheet(
+        workbook,
+        "Plan",
+        title,
+        [min(48, 6 + max(_width(task[0]) for task in tasks)), 13, 7, 13, *[7.5] * periods],
+    )
+    _header(sheet, 3, ["Task", "Start", "Days", "End"])
+    for at in range(periods):
+        _formula(
+            sheet,
+            3,
+            at + 5,
+            f"=MIN($B$4:$B${last})+{at * days_per_column}",
+            "Table header",
+            "d mmm",
+        ).alignment = Alignment("center", "center")
+    for row, (name, start, days) in enumerate(tasks, 4):
+        _put(sheet, row, 1, name).alignment = Alignment(vertical="center", wrap_text=True)
+        _put(sheet, row, 2, _typed(start), "Input cell", "d mmm yyyy")
+        _put(sheet, row, 3, days, "Input cell")
+        _formula(sheet, row, 4, f"=B{row}+C{row}-1", number_format="d mmm yyyy")
+        for at in range(periods):
+            _put(sheet, row, at + 5, None)
+    rule = FormulaRule(
+        [f"AND(E$3<=$D4,E$3+{days_per_column}>$B4)"],
+        fill=PatternFill(bgColor=Color(theme=4, tint=0.35)),
+    )
+    sheet.conditional_formatting.add(f"E4:{get_column_letter(periods + 4)}{last}", rule)
+    sheet.freeze_panes = "E4"

@@ -1,0 +1,106 @@
+import html
+import re
+
+from bs4 import BeautifulSoup
+
+
+_BASE = """
+* { box-sizing: border-box; }
+.part { --paper: var(--color-background, #fcfbf8); --card: var(--color-surface, #f0f1ee);
+  --ink: var(--color-text, #17222e); --soft: var(--color-muted, #55616e);
+  --tone: var(--color-accent, #0f6e84); --on-tone: var(--color-on-accent, #fff);
+  --round: var(--radius, 12px); --line: color-mix(in srgb, var(--ink) 14%, transparent);
+  padding: clamp(3rem, 7vw, 5.5rem) max(1.25rem, 50% - 35rem); overflow-wrap: anywhere;
+  background: var(--paper); color: var(--ink); font: 1.0625rem/1.6 var(--font-body, Helvetica, Arial, sans-serif); }
+h1, h2, h3 { margin: 0 0 .5em; line-height: 1.12; letter-spacing: -.015em; text-wrap: balance;
+  font-family: var(--font-heading, Cambria, Georgia, serif); }
+h2 { font-size: clamp(1.8rem, 4vw, 2.6rem); max-width: 24ch; }
+h3 { font-size: 1.35rem; }
+p { margin: 0; color: var(--soft); max-width: 62ch; }
+.grid { display: grid; gap: 1.25rem; margin: 2.5rem 0 0; padding: 0; list-style: none;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, var(--least, 16rem)), 1fr)); }
+.card { padding: 1.75rem; border-radius: var(--round); background: var(--card); }
+.button { display: inline-block; padding: .7rem 1.4rem; border: 2px solid var(--tone); border-radius: var(--round);
+  background: var(--tone); color: var(--on-tone); font: inherit; font-weight: 600; text-align: center;
+  text-decoration: none; cursor: pointer; }
+.button.quiet { background: none; color: var(--ink); border-color: var(--line); }
+.button:hover { filter: brightness(1.1); }
+:focus-visible { outline: 3px solid var(--tone); outline-offset: 3px; }
+"""
+
+
+def _e(text):
+    return html.escape(str(text))
+
+
+def _link(label, address, kind=""):
+    if re.match(r"(?!https?:|mailto:|tel:)[^/?#]*:", address.strip(), re.I):
+        raise ValueError(f"{address!r} is not a web, mail or phone address.")
+    return f'<a class="{kind}" href="{_e(address)}">{_e(label)}</a>' if label else ""
+
+
+def _rows(items, name, width, least=1, most=12):
+    """The rows, each filled up to `width` cells."""
+    if not least <= len(items) <= most:
+        raise ValueError(f"`{name}` takes {least} to {most} items, and has {len(items)}.")
+    return [[*row, *[""] * (width - len(row))] for row in items]
+
+
+def _free_id(page, name):
+    return next(
+        one for one in (name, *(f"{name}-{n}" for n in range(2, 999))) if not page.find(id=one)
+    )
+
+
+def _section(page, name, css, markup, tag="section"):
+    """Add a part to the page, above its footer. Returns the id that links can point to."""
+    own = _free_id(page, name)
+    part = BeautifulSoup(
+        f'<style>{_BASE}{css}</style><{tag} class="part" id="{own}">{markup}</{tag}>', "html.parser"
+    )
+    footer = page.body.find("footer", recursive=False)
+    if tag == "header":
+        page.body.insert(0, part)
+    elif footer and tag != "footer":
+        footer.insert_before(part)
+    else:
+        page.body.append(part)
+    return {"id": own}
+
+
+def apply(
+    page: BeautifulSoup,
+    *,
+    brand: str = "Loaf and Ledger",
+    text: str = "Forecasts for people who get up at four.",
+    links: list[list[str]] = [
+        ["Product", "Features", "#features"],
+        ["Product", "Pricing", "#pricing"],
+        ["Help", "Questions", "#questions"],
+        ["Help", "Write to us", "mailto:hello@example.org"],
+    ],
+    notice: str = "All rights reserved.",
+) -> dict:
+    """Adds a footer with the brand, columns of links and a notice."""
+    groups = {}
+    for group, label, address, *_ in _rows(links, "links", 3, 0, 40):
+        groups[group] = groups.get(group, "") + _link(label, address)
+    columns = "".join(
+        f'<nav aria-label="{_e(group)}"><b>{_e(group)}</b>{items}</nav>'
+        for group, items in groups.items()
+    )
+    css = """
+.part { display: flex; flex-wrap: wrap; gap: 2rem 4.5rem; padding-block: 3.5rem 2rem; background: var(--card); font-size: .95rem; }
+div { flex: 1 1 18rem; }
+nav { display: grid; gap: .5rem; align-content: start; }
+a { color: var(--soft); text-decoration: none; }
+a:hover { text-decoration: underline; }
+small { width: 100%; padding-top: 1.5rem; border-top: 1px solid var(--line); color: var(--soft); }
+"""
+    return _section(
+        page,
+        "footer",
+        css,
+        f"<div><h3>{_e(brand)}</h3><p>{_e(text)}</p></div>{columns}<small>{_e(notice)}</small>",
+        "footer",
+    )

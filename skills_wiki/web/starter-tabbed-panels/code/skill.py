@@ -1,0 +1,118 @@
+import html
+
+from bs4 import BeautifulSoup
+
+
+_BASE = """
+* { box-sizing: border-box; }
+.part { --paper: var(--color-background, #fcfbf8); --card: var(--color-surface, #f0f1ee);
+  --ink: var(--color-text, #17222e); --soft: var(--color-muted, #55616e);
+  --tone: var(--color-accent, #0f6e84); --on-tone: var(--color-on-accent, #fff);
+  --round: var(--radius, 12px); --line: color-mix(in srgb, var(--ink) 14%, transparent);
+  padding: clamp(3rem, 7vw, 5.5rem) max(1.25rem, 50% - 35rem); overflow-wrap: anywhere;
+  background: var(--paper); color: var(--ink); font: 1.0625rem/1.6 var(--font-body, Helvetica, Arial, sans-serif); }
+h1, h2, h3 { margin: 0 0 .5em; line-height: 1.12; letter-spacing: -.015em; text-wrap: balance;
+  font-family: var(--font-heading, Cambria, Georgia, serif); }
+h2 { font-size: clamp(1.8rem, 4vw, 2.6rem); max-width: 24ch; }
+h3 { font-size: 1.35rem; }
+p { margin: 0; color: var(--soft); max-width: 62ch; }
+.grid { display: grid; gap: 1.25rem; margin: 2.5rem 0 0; padding: 0; list-style: none;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, var(--least, 16rem)), 1fr)); }
+.card { padding: 1.75rem; border-radius: var(--round); background: var(--card); }
+.button { display: inline-block; padding: .7rem 1.4rem; border: 2px solid var(--tone); border-radius: var(--round);
+  background: var(--tone); color: var(--on-tone); font: inherit; font-weight: 600; text-align: center;
+  text-decoration: none; cursor: pointer; }
+.button.quiet { background: none; color: var(--ink); border-color: var(--line); }
+.button:hover { filter: brightness(1.1); }
+:focus-visible { outline: 3px solid var(--tone); outline-offset: 3px; }
+"""
+
+
+def _e(text):
+    return html.escape(str(text))
+
+
+def _rows(items, name, width, least=1, most=12):
+    """The rows, each filled up to `width` cells."""
+    if not least <= len(items) <= most:
+        raise ValueError(f"`{name}` takes {least} to {most} items, and has {len(items)}.")
+    return [[*row, *[""] * (width - len(row))] for row in items]
+
+
+def _free_id(page, name):
+    return next(
+        one for one in (name, *(f"{name}-{n}" for n in range(2, 999))) if not page.find(id=one)
+    )
+
+
+def _section(page, name, css, markup, tag="section"):
+    """Add a part to the page, above its footer. Returns the id that links can point to."""
+    own = _free_id(page, name)
+    part = BeautifulSoup(
+        f'<style>{_BASE}{css}</style><{tag} class="part" id="{own}">{markup}</{tag}>', "html.parser"
+    )
+    footer = page.body.find("footer", recursive=False)
+    if tag == "header":
+        page.body.insert(0, part)
+    elif footer and tag != "footer":
+        footer.insert_before(part)
+    else:
+        page.body.append(part)
+    return {"id": own}
+
+
+def apply(
+    page: BeautifulSoup,
+    *,
+    heading: str = "For everyone in the shop",
+    tabs: list[list[str]] = [
+        [
+            "Bakers",
+            "One list, in oven order",
+            "Doughs are grouped by mixer and by proof time, so the morning runs top to bottom.",
+        ],
+        [
+            "Counter",
+            "Know what is still to come",
+            "See what leaves the oven next, and tell a customer when to come back.",
+        ],
+        [
+            "Owners",
+            "The week on one page",
+            "Sales, waste and margin for each product, every Monday.",
+        ],
+    ],
+) -> dict:
+    """Adds tabs that switch between panels, by pointer or by arrow keys."""
+    own, buttons, panels = _free_id(page, "tabs"), "", ""
+    for at, (label, title, text, *_) in enumerate(_rows(tabs, "tabs", 3, 2, 6)):
+        buttons += f'<button role="tab" id="{own}-tab{at}" aria-controls="{own}-panel{at}" aria-selected="{str(not at).lower()}" tabindex="{-bool(at)}">{_e(label)}</button>'
+        panels += f'<div class="card" role="tabpanel" id="{own}-panel{at}" aria-labelledby="{own}-tab{at}" tabindex="0"{" hidden" * bool(at)}><h3>{_e(title)}</h3><p>{_e(text)}</p></div>'
+    css = """
+[role=tablist] { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1.5rem 0 1rem; }
+[role=tab] { padding: .6rem 1.3rem; border: 1px solid var(--line); border-radius: 2rem; background: none; color: inherit; font: inherit; cursor: pointer; }
+[aria-selected=true] { border-color: var(--tone); background: var(--tone); color: var(--on-tone); }
+.card { padding: clamp(1.5rem, 4vw, 3rem); }
+"""
+    script = """{
+  const tabs = [...document.currentScript.parentElement.querySelectorAll("[role=tab]")];
+  const choose = (chosen) => tabs.forEach((tab) => {
+    tab.setAttribute("aria-selected", tab === chosen);
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    document.getElementById(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+    if (tab === chosen) tab.focus();
+  });
+  tabs.forEach((tab, at) => {
+    tab.onclick = () => choose(tab);
+    tab.onkeydown = ({key}) => {
+      const step = {ArrowLeft: -1, ArrowRight: 1}[key];
+      if (step) choose(tabs.at((at + step) % tabs.length));
+    };
+  });
+}"""
+    return _section(
+        page,
+        "tabs",
+        css,
+        f'<h2>{_e(heading)}</h2><div role="tablist">{buttons}</div>{panels}<script>{script}</script>',
+    )

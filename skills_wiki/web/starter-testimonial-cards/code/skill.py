@@ -1,0 +1,93 @@
+import html
+
+from bs4 import BeautifulSoup
+
+
+_BASE = """
+* { box-sizing: border-box; }
+.part { --paper: var(--color-background, #fcfbf8); --card: var(--color-surface, #f0f1ee);
+  --ink: var(--color-text, #17222e); --soft: var(--color-muted, #55616e);
+  --tone: var(--color-accent, #0f6e84); --on-tone: var(--color-on-accent, #fff);
+  --round: var(--radius, 12px); --line: color-mix(in srgb, var(--ink) 14%, transparent);
+  padding: clamp(3rem, 7vw, 5.5rem) max(1.25rem, 50% - 35rem); overflow-wrap: anywhere;
+  background: var(--paper); color: var(--ink); font: 1.0625rem/1.6 var(--font-body, Helvetica, Arial, sans-serif); }
+h1, h2, h3 { margin: 0 0 .5em; line-height: 1.12; letter-spacing: -.015em; text-wrap: balance;
+  font-family: var(--font-heading, Cambria, Georgia, serif); }
+h2 { font-size: clamp(1.8rem, 4vw, 2.6rem); max-width: 24ch; }
+h3 { font-size: 1.35rem; }
+p { margin: 0; color: var(--soft); max-width: 62ch; }
+.grid { display: grid; gap: 1.25rem; margin: 2.5rem 0 0; padding: 0; list-style: none;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, var(--least, 16rem)), 1fr)); }
+.card { padding: 1.75rem; border-radius: var(--round); background: var(--card); }
+.button { display: inline-block; padding: .7rem 1.4rem; border: 2px solid var(--tone); border-radius: var(--round);
+  background: var(--tone); color: var(--on-tone); font: inherit; font-weight: 600; text-align: center;
+  text-decoration: none; cursor: pointer; }
+.button.quiet { background: none; color: var(--ink); border-color: var(--line); }
+.button:hover { filter: brightness(1.1); }
+:focus-visible { outline: 3px solid var(--tone); outline-offset: 3px; }
+"""
+
+
+def _e(text):
+    return html.escape(str(text))
+
+
+def _rows(items, name, width, least=1, most=12):
+    """The rows, each filled up to `width` cells."""
+    if not least <= len(items) <= most:
+        raise ValueError(f"`{name}` takes {least} to {most} items, and has {len(items)}.")
+    return [[*row, *[""] * (width - len(row))] for row in items]
+
+
+def _free_id(page, name):
+    return next(
+        one for one in (name, *(f"{name}-{n}" for n in range(2, 999))) if not page.find(id=one)
+    )
+
+
+def _section(page, name, css, markup, tag="section"):
+    """Add a part to the page, above its footer. Returns the id that links can point to."""
+    own = _free_id(page, name)
+    part = BeautifulSoup(
+        f'<style>{_BASE}{css}</style><{tag} class="part" id="{own}">{markup}</{tag}>', "html.parser"
+    )
+    footer = page.body.find("footer", recursive=False)
+    if tag == "header":
+        page.body.insert(0, part)
+    elif footer and tag != "footer":
+        footer.insert_before(part)
+    else:
+        page.body.append(part)
+    return {"id": own}
+
+
+def apply(
+    page: BeautifulSoup,
+    *,
+    heading: str = "From the early shift",
+    quotes: list[list[str]] = [
+        [
+            "We used to give away two crates a night. Now it is half of one.",
+            "Owner",
+            "A neighbourhood bakery",
+        ],
+        [
+            "It knew about the school holidays before I had thought of them.",
+            "Head baker",
+            "Three shops by the coast",
+        ],
+        ["My Sunday evenings are mine again.", "Founder", "A market stall"],
+    ],
+) -> dict:
+    """Adds quotations in cards, with their sources lined up along the bottom."""
+    cards = "".join(
+        f'<figure class="card"><blockquote>{_e(row[0])}</blockquote><figcaption><b>{_e(row[1])}</b><p>{_e(row[2])}</p></figcaption></figure>'
+        for row in _rows(quotes, "quotes", 3)
+    )
+    css = """
+figure { display: flex; flex-direction: column; margin: 0; }
+figure::before { content: "\\201C"; height: 2.6rem; font: 700 4.5rem/1 Georgia, serif; color: var(--tone); }
+blockquote { margin: 0 0 1.5rem; font: 1.3rem/1.4 var(--font-heading, Cambria, Georgia, serif); }
+figcaption { margin-top: auto; font-size: .95rem; }
+"""
+    return _section(page, "reviews", css, f'<h2>{_e(heading)}</h2><div class="grid">{cards}</div>')

@@ -1,0 +1,258 @@
+"""Sheets that calculate."""
+
+import re
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from .common import (
+    _column,
+    _count,
+    _data,
+    _format_of,
+    _formula,
+    _header,
+    _is_numeric,
+    _new_sheet,
+    _put,
+    _range,
+)
+
+
+def _name(workbook, label, cell):
+    """A name that is free, and that Excel cannot take for a cell's address."""
+    stem = re.sub(r"\W+", "_", label).strip("_")[:60]
+    stem = (
+        f"_{stem}" if re.fullmatch(r"\d.*|[A-Za-z]{1,3}\d+|[RrCc]?|[Rr]\d*[Cc]\d*", stem) else stem
+    )
+    taken = {name.lower() for name in workbook.defined_names}
+    name = next(
+        one
+        for one in (stem, *(f"{stem}_{n}" for n in range(2, len(taken) + 3)))
+        if one.lower() not in taken
+    )
+    workbook.defined_names[name] = DefinedName(
+        name, attr_text=f"{quote_sheetname(cell.parent.title)}!${cell.column_letter}${cell.row}"
+    )
+    return name
+
+
+def named_assumptions(
+    workbook: Workbook,
+    *,
+    title: str = "Assumptions",
+    inputs: list[list[object]] = [
+        ["Unit price", 4.5, "#,##0.00", "Average across the menu"],
+        ["Units a day", 320, "#,##0", "From the trial week"],
+        ["Ingredient share", 0.31, "0.0%", "Supplier quotes"],
+        ["Monthly rent", 5200, "#,##0", "Signed lease"],
+    ],
+) -> dict:
+    """Named assumptions: adds a sheet of inputs, each marked as one, given a name for formulas, and traced to its source.
+
+    Category: named-range/inputs
+    Tags: assumptions, inputs, named ranges, model, parameters
+    Use: Use it at the start of any model, so that no formula holds a constant.
+    How: Blue on a tint is the modeller's sign for a cell that may be changed. Each gets a workbook name, so a formula reads
+        `=Unit_price*Units_a_day`. Validation refuses text. It returns the names.
+    Pitfalls: Give 31% as 0.31. A name that is taken gets a number.
+    title: Above the inputs.
+    inputs: Rows of a label, a number and, optionally, a number format and a source.
+    """
+    _count(inputs, "inputs", 1, 500)
+    sheet, names = _new_sheet(workbook, "Assumptions", title, [30, 14, 26, 36]), {}
+    _header(sheet, 3, ["Input", "Value", "Name in formulas", "Source"], (0, 2, 3))
+    for row, given in enumerate(inputs, 4):
+        label, value, shown, source = [*given, None, None, None, None][:4]
+        names[label] = _name(workbook, str(label), _put(sheet, row, 2, value, "Input cell", shown))
+        for column, text in ((1, label), (3, names[label]), (4, source)):
+            _put(sheet, row, column, text).alignment = Alignment(
+                "left", "center", wrap_text=True, indent=int(column > 1)
+            )
+    sheet.add_data_validation(
+        DataValidation(
+            "decimal",
+            "-1E+300",
+            operator="greaterThan",
+            showErrorMessage=True,
+            error="Enter a number.",
+            sqref=f"B4:B{len(inputs) + 3}",
+        )
+    )
+    return {"names": names}
+
+
+def group_summary(
+    workbook: Workbook,
+    *,
+    target: str = "",
+    sheet_name: str = "Summary",
+    title: str = "Totals by group",
+    group: int | str = 1,
+    values: list[int | str] = [],
+) -> dict:
+    """Summary by group: adds a sheet that totals a table by one of its columns, with each group's share, on live formulas.
+
+    Category: formula/summaries
+    Tags: SUMIFS, pivot, group by, subtotal, summary, share
+    Use: Use it to turn a list of records into the small table that a chart needs.
+    How: Each group's name is in a cell, and SUMIFS refers to that. Groups are ranked by their first total. A check under the
+        total says if the groups no longer add up to the data.
+    Pitfalls: A group that is new in the data needs a new row here. SUMIFS reads * and ? in a name as wildcards.
+    target: The sheet with the data. Empty means the first with a table.
+    sheet_name: The new tab's name.
+    title: Above the summary.
+    group: The header or number of the column to group by.
+    values: The columns to total. Empty means all numeric ones but percentages.
+    """
+    _, columns = _data(workbook, target)
+    keys = _column(columns, group)
+    chosen = [_column(columns, one) for one in values] or [
+        one
+        for one in columns
+        if one is not keys and _is_numeric(one) and "%" not in _format_of(one)
+    ]
+    _count(chosen, "values", 1, 50)
+    sums = {}
+    for key, amount in zip(keys[1:], chosen[0][1:], strict=True):
+        sums[key.value] = sums.get(key.value, 0) + (
+            amount.value if isinstance(amount.value, int | float) else 0
+        )
+    sheet = _new_sheet(workbook, sheet_name, title, [26, *[15] * (len(chosen) + 1)])
+    _header(sheet, 3, [keys[0].value, *(one[0].value for one in chosen), "Share"])
+    end = len(sums) + 4
+    for row, key in enumerate([*sorted(sums, key=sums.get, reverse=True), "Total"], 4):
+        style = "Table total" if row == end else "Table cell"
+        _put(sheet, row, 1, key, style, keys[1].number_format)
+        for at, column in enumerate(chosen, 2):
+            letter = get_column_letter(at)
+            text = (
+                f"=SUM({letter}4:{letter}{end - 1})"
+                if row == end
+                else f"=SUMIFS({_range(column)},{_range(keys)},$A{row})"
+            )
+            _formula(sheet, row, at, text, style, _format_of(column))
+        _formula(sheet, row, len(chosen) + 2, f"=IF($B${end}=0,0,B{row}/$B${end})", style, "0.0%")
+    _formula(
+        sheet,
+        end + 1,
+        1,
+        f'=IF(ROUND(B{end}-SUM({_range(chosen[0])}),6)=0,"Agrees with the data","A group is missing")',
+        "Sheet note",
+    )
+    return {"sheet": sheet.title}
+
+
+def lookup_panel(
+    workbook: Workbook,
+    *,
+    target: str = "",
+    title: str = "Look up a record",
+    missing: str = "Not found",
+) -> None:
+    """Lookup panel: adds a sheet on which choosing a name from a drop-down shows that record and its ranks.
+
+    Category: formula/lookups
+    Tags: INDEX MATCH, lookup, drop-down, selector, interactive, rank
+    Use: Use it to let a reader explore a wide table one row at a time.
+    How: INDEX with an exact MATCH works in every Excel, and survives moved columns, unlike VLOOKUP. IFNA covers only a missing
+        name, so other errors still show.
+    Pitfalls: If names repeat in the first column, the first one wins.
+    target: The sheet with the data. Empty means the first with a table.
+    title: Above the panel.
+    missing: Shown for a name that is not in the table.
+    """
+    _, (keys, *others) = _data(workbook, target)
+    sheet = _new_sheet(workbook, "Lookup", title, [24, 26, 10])
+    _put(sheet, 3, 1, keys[0].value, "Table total")
+    _put(sheet, 3, 2, keys[1].value, "Input cell", keys[1].number_format)
+    sheet.add_data_validation(
+        DataValidation("list", _range(keys), showErrorMessage=True, sqref="B3")
+    )
+    _header(sheet, 5, ["Field", "Value", "Rank"])
+    quoted = missing[:200].replace('"', '""')
+    for row, column in enumerate(others, 6):
+        _put(sheet, row, 1, column[0].value)
+        found = f'=_xlfn.IFNA(INDEX({_range(column)},MATCH($B$3,{_range(keys)},0)),"{quoted}")'
+        _formula(sheet, row, 2, found, number_format=_format_of(column)).alignment = Alignment(
+            "right"
+        )
+        _formula(
+            sheet,
+            row,
+            3,
+            f'=IF(ISNUMBER(B{row}),RANK(B{row},{_range(column)}),"")'
+            if _is_numeric(column)
+            else None,
+        )
+
+
+def growth_projection(
+    workbook: Workbook,
+    *,
+    title: str = "Five-year projection",
+    revenue: float = 520000.0,
+    growth: float = 0.14,
+    variable_cost_share: float = 0.42,
+    fixed_costs: float = 330000.0,
+    first_year: int = 2026,
+    years: int = 5,
+) -> None:
+    """Growth projection: adds a profit forecast by year, driven by four named inputs, with its break-even revenue.
+
+    Category: formula/models
+    Tags: forecast, financial model, projection, budget, profit and loss, break-even
+    Use: Use it as the frame of a business case.
+    How: Inputs stand apart at the top, and time runs across. Each row has one formula, the same in every column, so it can be
+        checked at a glance and filled right. Losses are in brackets.
+    Pitfalls: Steady growth and flat fixed costs flatter the later years. It has no tax and no discounting.
+    title: Above the model.
+    revenue: In the first year.
+    growth: A year, as a fraction.
+    variable_cost_share: Of revenue.
+    fixed_costs: A year.
+    first_year: The first column.
+    years: Two to thirty.
+    """
+    _count(range(years), "years", 2, 30)
+    sheet, money, names = (
+        _new_sheet(workbook, "Projection", title, [26, *[13] * years]),
+        "#,##0_);(#,##0)",
+        [],
+    )
+    inputs = [
+        ("First revenue", revenue, money),
+        ("Growth", growth, "0.0%"),
+        ("Variable cost share", variable_cost_share, "0.0%"),
+        ("Fixed costs", fixed_costs, money),
+    ]
+    for row, (label, value, shown) in enumerate(inputs, 3):
+        _put(sheet, row, 1, label)
+        names.append(_name(workbook, label, _put(sheet, row, 2, value, "Input cell", shown)))
+    start, rate, share, fixed = names
+    _put(sheet, 7, 1, "Break-even revenue", "Table total")
+    _formula(sheet, 7, 2, f'=IF({share}<1,{fixed}/(1-{share}),"Never")', "Table total", money)
+    _header(sheet, 9, ["Year", *range(first_year, first_year + years)])
+    lines = {
+        "Revenue": f"={start}*(1+{rate})^(@9-$B9)",
+        "Variable costs": f"=-@10*{share}",
+        "Fixed costs": f"=-{fixed}",
+        "Profit": "=SUM(@10:@12)",
+        "Margin": "=IF(@10=0,0,@13/@10)",
+        "Profit to date": "=SUM($B13:@13)",
+    }
+    for row, (label, text) in enumerate(lines.items(), 10):
+        style = "Table total" if label == "Profit" else "Table cell"
+        _put(sheet, row, 1, label, style)
+        for column in range(2, years + 2):
+            _formula(
+                sheet,
+                row,
+                column,
+                text.replace("@", get_column_letter(column)),
+                style,
+                "0.0%_)" if label == "Margin" else money,
+            )

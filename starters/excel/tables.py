@@ -1,0 +1,296 @@
+"""Sheets of data."""
+
+import datetime
+import re
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Alignment, PatternFill
+from openpyxl.styles.colors import Color
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.table import Table, TableStyleInfo
+
+from .common import _count, _data, _dress, _formula, _header, _new_sheet, _put, _set_theme, _styles
+
+
+def _typed(value):
+    return (
+        datetime.date.fromisoformat(value)
+        if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)
+        else value
+    )
+
+
+def _width(value):
+    shown = f"{value:,.2f}" if isinstance(value, int | float) else str(value)
+    return sum(2 if ord(letter) > 0x2E7F else 1.1 for letter in shown)
+
+
+def workbook_theme(
+    workbook: Workbook,
+    *,
+    target: str = "",
+    accent: str = "#7A2E4D",
+    second_accent: str = "#D99A2B",
+    font: str = "Calibri",
+) -> None:
+    """Workbook theme: sets a workbook's colours and font, adds shared named styles, and dresses one sheet's plain table in them.
+
+    Category: data/formats
+    Tags: theme, brand, colours, named styles, formatting, header
+    Use: Use it to give a workbook a brand, or to tidy an export. It may come first or last.
+    How: Other starter skills refer to theme slots and named styles, never to RGB, so their cells and charts follow the theme.
+        Columns that already have a format keep it.
+    Pitfalls: Headers are white on the accent, so choose a dark one.
+    target: The sheet to dress. Empty means the first with a table, if any.
+    accent: The main colour, as hex.
+    second_accent: For inputs and a chart's second series.
+    font: For all text that follows the theme.
+    """
+    _set_theme(workbook, accent, second_accent, font)
+    _styles(workbook)
+    if not (target or any(sheet.max_row > 1 for sheet in workbook.worksheets)):
+        return
+    _dress(*_data(workbook, target))
+
+
+def typed_table(
+    workbook: Workbook,
+    *,
+    sheet_name: str = "Orders",
+    title: str = "Orders by customer",
+    rows: list[list[object]] = [
+        ["Customer", "Ordered", "Units", "Revenue", "Margin"],
+        ["Harbour Cafe", "2025-03-04", 120, 4380.5, 0.34],
+        ["Mill Street Deli", "2025-03-11", 85, 2975.0, 0.29],
+        ["Station Kiosk", "2025-03-18", 240, 7440.0, 0.22],
+        ["Park Bakery", "2025-03-25", 64, 2464.75, 0.38],
+        ["Campus Canteen", "2025-04-01", 310, 8990.0, 0.18],
+    ],
+    totals: bool = True,
+) -> dict:
+    """Typed table: adds a sheet with a real Excel table, with true dates and numbers, fitted columns, filters and totals.
+
+    Category: data/tables
+    Tags: table, data, import, CSV, number formats, freeze panes, totals
+    Use: Use it for any list of records, and as the source of charts and cards.
+    How: Each column's format comes from its values: ISO dates become dates, and fractions under a header such as rate, margin or
+        share become percentages. Totals use SUBTOTAL, so they follow the filter. The header stays in view.
+    Pitfalls: Give numbers as numbers, without units. Percentages are not totalled, and prices or years should not be: turn `totals` off.
+    sheet_name: The tab's name.
+    title: Above the table.
+    rows: The header and the records, or a CSV or XLSX file.
+    totals: Whether to sum the numeric columns.
+    """
+    _count(rows, "rows", 2, 100_000)
+    _count(rows[0], "the header", 1, 200)
+    names = [str(name or "Column") for name in rows[0]]
+    names = [
+        f"{name} {at + 1}" if name.lower() in [one.lower() for one in names[:at]] else name
+        for at, name in enumerate(names)
+    ]
+    if any(len(row) > len(names) for row in rows):
+        raise ValueError("A row has more cells than the header.")
+    columns = [
+        [_typed(row[at]) if at < len(row) else None for row in rows[1:]] for at in range(len(names))
+    ]
+    sheet = _new_sheet(
+        workbook,
+        sheet_name,
+        title,
+        [
+            min(48, 5 + max(map(_width, [name, *column])))
+            for name, column in zip(names, columns, strict=True)
+        ],
+    )
+    texts = [
+        at for at, column in enumerate(columns) if any(isinstance(value, str) for value in column)
+    ]
+    _header(sheet, 3, names, texts)
+    last = len(rows) + 2
+    for at, (name, column) in enumerate(zip(names, columns, strict=True), 1):
+        numbers = [value for value in column if isinstance(value, int | float)]
+        is_share = (
+            numbers
+            and re.search("%|rate|margin|share|growth", name, re.I)
+            and max(map(abs, numbers)) <= 1
+        )
+        shown = (
+            "0.0%"
+            if is_share
+            else "0"
+            if re.search(r"year|\bid\b", name, re.I)
+            else "#,##0.00"
+            if any(value % 1 for value in numbers)
+            else "#,##0"
+        )
+        for row, value in enumerate(column, 4):
+            cell = _put(
+                sheet,
+                row,
+                at,
+                value,
+                number_format="d mmm yyyy"
+                if isinstance(value, datetime.date)
+                else shown
+                if numbers
+                else None,
+            )
+            if at - 1 in texts:
+                cell.alignment = Alignment(
+                    "left", "center", wrap_text=_width(value) > 44, indent=int(at > 1)
+                )
+        letter, sums = get_column_letter(at), numbers and shown.startswith("#") and at > 1
+        if totals:
+            _formula(
+                sheet,
+                last + 1,
+                at,
+                f"=SUBTOTAL(109,{letter}4:{letter}{last})"
+                if sums
+                else "Total"
+                if at == 1
+                else None,
+                "Table total",
+                shown,
+            )
+    taken = {name for one in workbook.worksheets for name in one.tables}
+    name = next(f"Data_{n}" for n in range(1, len(taken) + 2) if f"Data_{n}" not in taken)
+    sheet.add_table(
+        Table(
+            displayName=name,
+            ref=f"A3:{get_column_letter(len(names))}{last}",
+            tableStyleInfo=TableStyleInfo("TableStyleLight1"),
+        )
+    )
+    sheet.freeze_panes = "A4"
+    return {"sheet": sheet.title}
+
+
+def status_tracker(
+    workbook: Workbook,
+    *,
+    title: str = "Launch checklist",
+    tasks: list[list[str]] = [
+        ["Sign the lease", "Finance", "Done"],
+        ["Order the ovens", "Kitchen", "In progress"],
+        ["Hire two bakers", "People", "Blocked"],
+        ["Print the menus", "Marketing", "To do"],
+    ],
+    statuses: list[str] = ["To do", "In progress", "Blocked", "Done"],
+) -> None:
+    """Status tracker: adds a task list whose status is a drop-down that colours itself, with live counts.
+
+    Category: data/validation
+    Tags: drop-down, data validation, tracker, checklist, status, tasks
+    Use: Use it for any list that people will fill in by hand.
+    How: The choices lie in cells, which the validation, the colours and the counts all refer to, so one edit renames a status
+        everywhere. The rules reach 200 rows past the list.
+    Pitfalls: Validation checks typing and not pasting. A list written into the rule itself breaks on commas and at 255 characters.
+    title: Above the list.
+    tasks: Rows of a task, its owner and its status.
+    statuses: Two to six choices, with the finished one last.
+    """
+    _count(statuses, "statuses", 2, 6)
+    sheet = _new_sheet(workbook, "Tracker", title, [42, 18, 18, 4, 18, 9])
+    _header(sheet, 3, ["Task", "Owner", "Status", "", "Status", "Count"], (0, 1, 2, 4))
+    sheet["D3"].style, cells = "Normal", f"C4:C{len(tasks) + 203}"
+    for row, task in enumerate(tasks, 4):
+        for at, value in enumerate([*task, "", "", ""][:3]):
+            _put(sheet, row, at + 1, value).alignment = Alignment(
+                "left", "center", wrap_text=True, indent=int(at > 0)
+            )
+    for at, status in enumerate(statuses):
+        _put(sheet, at + 4, 5, status).alignment = Alignment("left", indent=1)
+        _formula(sheet, at + 4, 6, f"=SUMPRODUCT(--({cells}=E{at + 4}))")
+        colour = (
+            "CDE8D3"
+            if at == len(statuses) - 1
+            else ("E8EBEE", "FCE8C8", "F6D0CD", "D5E5F5", "E3DAF0")[at]
+        )
+        sheet.conditional_formatting.add(
+            cells, FormulaRule([f"C4=$E${at + 4}"], fill=PatternFill(bgColor=colour))
+        )
+    sheet.add_data_validation(
+        DataValidation(
+            "list",
+            f"$E$4:$E${len(statuses) + 3}",
+            showErrorMessage=True,
+            error="Choose a status from the list.",
+            sqref=cells,
+        )
+    )
+    sheet.freeze_panes = "A4"
+
+
+def gantt_schedule(
+    workbook: Workbook,
+    *,
+    title: str = "Opening plan",
+    tasks: list[list[object]] = [
+        ["Design", "2025-03-03", 14],
+        ["Permits", "2025-03-10", 28],
+        ["Fit-out", "2025-03-31", 35],
+        ["Hiring", "2025-04-14", 28],
+        ["Trial week", "2025-05-12", 7],
+    ],
+    days_per_column: int = 7,
+) -> None:
+    """Gantt schedule: adds a project plan whose bars are drawn by a rule, and move when a date changes.
+
+    Category: conditional-format/rules
+    Tags: Gantt, schedule, project plan, timeline, calendar
+    Use: Use it for a plan that people will keep editing.
+    How: Each narrow column is a period, counted from the earliest start. One conditional format fills a cell if its period
+        overlaps the row's start and end. Starts and lengths are inputs, and ends are formulas.
+    Pitfalls: Days are calendar days; use WORKDAY for working ones. At most 120 periods are drawn.
+    title: Above the plan.
+    tasks: Rows of a name, an ISO start date and a length in days.
+    days_per_column: 1 for days, 7 for weeks.
+    """
+    _count(tasks, "tasks", 1, 500)
+    if odd := [
+        task
+        for task in tasks
+        if len(task) != 3
+        or not isinstance(_typed(task[1]), datetime.date)
+        or not isinstance(task[2], int | float)
+    ]:
+        raise ValueError(
+            f"{odd[0]!r:.60} needs a name, a date such as 2025-03-03, and a number of days."
+        )
+    first, last = min(_typed(task[1]) for task in tasks), len(tasks) + 3
+    periods = min(
+        120,
+        int(max((_typed(task[1]) - first).days + task[2] for task in tasks) // days_per_column + 1),
+    )
+    sheet = _new_sheet(
+        workbook,
+        "Plan",
+        title,
+        [min(48, 6 + max(_width(task[0]) for task in tasks)), 13, 7, 13, *[7.5] * periods],
+    )
+    _header(sheet, 3, ["Task", "Start", "Days", "End"])
+    for at in range(periods):
+        _formula(
+            sheet,
+            3,
+            at + 5,
+            f"=MIN($B$4:$B${last})+{at * days_per_column}",
+            "Table header",
+            "d mmm",
+        ).alignment = Alignment("center", "center")
+    for row, (name, start, days) in enumerate(tasks, 4):
+        _put(sheet, row, 1, name).alignment = Alignment(vertical="center", wrap_text=True)
+        _put(sheet, row, 2, _typed(start), "Input cell", "d mmm yyyy")
+        _put(sheet, row, 3, days, "Input cell")
+        _formula(sheet, row, 4, f"=B{row}+C{row}-1", number_format="d mmm yyyy")
+        for at in range(periods):
+            _put(sheet, row, at + 5, None)
+    rule = FormulaRule(
+        [f"AND(E$3<=$D4,E$3+{days_per_column}>$B4)"],
+        fill=PatternFill(bgColor=Color(theme=4, tint=0.35)),
+    )
+    sheet.conditional_formatting.add(f"E4:{get_column_letter(periods + 4)}{last}", rule)
+    sheet.freeze_panes = "E4"

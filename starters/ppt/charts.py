@@ -1,0 +1,209 @@
+"""Native charts in the theme's colours."""
+
+from pptx.chart.data import CategoryChartData
+from pptx.dml.color import RGBColor
+from pptx.enum.chart import (
+    XL_CHART_TYPE,
+    XL_LABEL_POSITION,
+    XL_LEGEND_POSITION,
+    XL_TICK_LABEL_POSITION,
+    XL_TICK_MARK,
+)
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.enum.text import MSO_ANCHOR
+from pptx.presentation import Presentation
+from pptx.util import Pt
+
+from .common import _count, _finish, _inset, _shape, _slide, _text
+from .theme import _lightness
+
+
+def _chart(deck, title, kind, rows, note, number_format):
+    """`rows` is a header, and then a category with a number for each series."""
+    _count(rows, "rows", 3, 61)
+    _count(rows[0], "the header", 2, 7)
+    if odd := [
+        row
+        for row in rows[1:]
+        if len(row) != len(rows[0]) or any(isinstance(v, str) for v in row[1:])
+    ]:
+        raise ValueError(f"The row {odd[0]!r:.60} needs a name, and a number for each series.")
+    slide, (left, top, width, height) = _slide(deck, title)
+    data = CategoryChartData(number_format)
+    data.categories = [str(row[0]) for row in rows[1:]]
+    for at, name in enumerate(rows[0][1:], 1):
+        data.add_series(str(name), [row[at] for row in rows[1:]])
+    chart = slide.shapes.add_chart(
+        kind, *map(Pt, (left, top, width * (0.72 if note else 1), height)), data
+    ).chart
+    chart.font.size, chart.font.color.theme_color = Pt(15), MSO_THEME_COLOR.TEXT_1
+    chart.has_title, chart.has_legend = len(rows[0]) == 2, len(rows[0]) > 2
+    if chart.has_legend:
+        chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.TOP, False
+    else:
+        chart.chart_title.text_frame.text = str(rows[0][1])
+        font = chart.chart_title.text_frame.paragraphs[0].runs[0].font
+        font.size, font.bold, font.color.theme_color = Pt(15), False, MSO_THEME_COLOR.TEXT_1
+    if note:
+        _shape(
+            slide,
+            panel := (left + 0.75 * width, top + 10, 0.25 * width, height - 20),
+            MSO_THEME_COLOR.TEXT_1,
+            0.06,
+        )
+        _shape(slide, (*panel[:2], 4, panel[3]))
+        _text(slide, _inset(panel, 18), [(note, 20, {})], MSO_ANCHOR.MIDDLE)
+    _finish(slide)
+    return chart
+
+
+def _paint(part, number):
+    part.fill.solid()
+    part.fill.fore_color.theme_color = getattr(MSO_THEME_COLOR, f"ACCENT_{number % 6 + 1}")
+
+
+def _quiet_axes(deck, chart):
+    faint = RGBColor(*[215 if _lightness(deck, "bg1") > 0.4 else 70] * 3)
+    chart.category_axis.format.line.color.rgb = (
+        chart.value_axis.major_gridlines.format.line.color.rgb
+    ) = faint
+    chart.category_axis.major_tick_mark = chart.value_axis.major_tick_mark = XL_TICK_MARK.NONE
+    chart.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+    chart.value_axis.format.line.fill.background()
+
+
+def bar_chart_slide(
+    presentation: Presentation,
+    *,
+    title: str = "Most riders came from cars",
+    rows: list[list[object]] = [
+        ["Former way", "Share of riders (%)"],
+        ["Bus", 27],
+        ["Car", 41],
+        ["Bicycle", 12],
+        ["New trip", 14],
+        ["Walking", 6],
+    ],
+    note: str = "Each day, 1,300 fewer cars cross the bridge.",
+    number_format: str = "#,##0",
+) -> None:
+    """Ranked bar chart slide: adds a native bar chart, sorted, with values on the bars and a note.
+
+    Category: chart/comparison
+    Tags: bar chart, ranking, comparison, data
+    Use: Use it to compare amounts across up to twelve categories.
+    How: Bars lie flat so that long names stay level, and are sorted so that the order is the finding. Labels replace
+        the axis and the grid. With one series, only the longest bar has colour.
+    Pitfalls: It sorts, so use the line chart for time. Bars must start at zero.
+    title: The finding.
+    rows: A header, and then a category and its numbers.
+    note: Why it matters. Empty gives the chart the full width.
+    number_format: An Excel number format.
+    """
+    _count(rows, "rows", 3, 13)
+    ranked = [
+        rows[0],
+        *sorted(
+            rows[1:], key=lambda row: -row[1] if row[1:] and isinstance(row[1], int | float) else 0
+        ),
+    ]
+    chart = _chart(presentation, title, XL_CHART_TYPE.BAR_CLUSTERED, ranked, note, number_format)
+    _quiet_axes(presentation, chart)
+    (
+        chart.category_axis.reverse_order,
+        chart.value_axis.visible,
+        chart.value_axis.has_major_gridlines,
+    ) = True, False, False
+    plot = chart.plots[0]
+    plot.gap_width, plot.vary_by_categories = 45, False
+    for at, series in enumerate(plot.series):
+        series.invert_if_negative = False
+        series.data_labels.show_value, series.data_labels.position = (
+            True,
+            XL_LABEL_POSITION.OUTSIDE_END,
+        )
+        _paint(series.format, at if chart.has_legend else 5)
+    if not chart.has_legend:
+        _paint(plot.series[0].points[0].format, 0)
+
+
+def line_chart_slide(
+    presentation: Presentation,
+    *,
+    title: str = "Ridership passed the plan in spring",
+    rows: list[list[object]] = [
+        ["Month", "Riders (thousands)", "Plan"],
+        ["Jan", 58, 70],
+        ["Mar", 76, 76],
+        ["May", 104, 82],
+        ["Jul", 126, 88],
+        ["Sep", 121, 94],
+        ["Nov", 118, 100],
+    ],
+    note: str = "Growth held after summer, so it is not only visitors.",
+    number_format: str = "#,##0",
+) -> None:
+    """Line chart slide: adds a native line chart with one strong line, thin others and a note.
+
+    Category: chart/trend
+    Tags: line chart, trend, time series, growth, forecast
+    Use: Use it for change over time.
+    How: The first series is the story, and is twice as thick as the rest. The grid is faint, and lines are straight,
+        as smoothing invents values between the points.
+    Pitfalls: Periods must be evenly spaced. More than four lines cannot be told apart.
+    title: The finding.
+    rows: A header, and then a period and its numbers.
+    note: Why it matters. Empty gives the chart the full width.
+    number_format: An Excel number format.
+    """
+    chart = _chart(presentation, title, XL_CHART_TYPE.LINE, rows, note, number_format)
+    _quiet_axes(presentation, chart)
+    for at, series in enumerate(chart.plots[0].series):
+        series.smooth, series.format.line.width = False, Pt(2 if at else 4)
+        _paint(series.format.line, at)
+
+
+def doughnut_chart_slide(
+    presentation: Presentation,
+    *,
+    title: str = "Crew is now the largest cost",
+    rows: list[list[object]] = [
+        ["Cost", "Share of running cost"],
+        ["Crew", 46],
+        ["Piers", 24],
+        ["Upkeep", 18],
+        ["Energy", 12],
+    ],
+    note: str = "With diesel, energy was a third of every dollar.",
+) -> None:
+    """Doughnut chart slide: adds a native doughnut chart with each share in its legend, and a note.
+
+    Category: chart/share
+    Tags: doughnut, pie chart, share, breakdown, mix
+    Use: Use it for two to six parts of one whole.
+    How: Percentages are written into the legend, where they can be read on any slice colour. Gaps in the background's
+        colour separate the slices.
+    Pitfalls: The parts must add up to something. The percentages are text, so renew them if you edit the data.
+    title: The finding.
+    rows: A header, and then a part and its amount.
+    note: Why it matters.
+    """
+    _count(rows, "rows", 3, 7)
+    if not all(
+        len(row) == 2 and isinstance(row[1], int | float) and row[1] > 0 for row in rows[1:]
+    ):
+        raise ValueError("Each part needs a name and an amount above zero.")
+    total = sum(row[1] for row in rows[1:])
+    named = [rows[0], *([f"{name}  {value / total:.0%}", value] for name, value in rows[1:])]
+    chart = _chart(presentation, title, XL_CHART_TYPE.DOUGHNUT, named, note, "General")
+    chart.has_legend, chart.plots[0].has_data_labels = True, False
+    chart.legend.position, chart.legend.include_in_layout, chart.legend.font.size = (
+        XL_LEGEND_POSITION.RIGHT,
+        False,
+        Pt(20),
+    )
+    chart.legend.font.color.theme_color = MSO_THEME_COLOR.TEXT_1
+    for at in range(len(rows) - 1):
+        look = chart.plots[0].series[0].points[at].format
+        _paint(look, at)
+        look.line.color.theme_color, look.line.width = MSO_THEME_COLOR.BACKGROUND_1, Pt(2)

@@ -1,0 +1,432 @@
+"""The sections of a site."""
+
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from .common import _e, _link, _rows, _section
+
+
+def navigation_bar(
+    page: BeautifulSoup,
+    *,
+    brand: str = "Loaf and Ledger",
+    links: list[list[str]] = [
+        ["Features", "#features"],
+        ["Pricing", "#pricing"],
+        ["Questions", "#questions"],
+    ],
+    action: tuple[str, str] = ("Start free", "#contact"),
+) -> dict:
+    """Navigation bar: adds a header with a brand, links and one button, which wraps neatly on a phone.
+
+    Category: component/navigation
+    Tags: navbar, header, menu, navigation, responsive
+    Use: Use it at the top of a site with up to six links.
+    How: It is one wrapping flex row. On a phone the links drop to a line of their own, so they stay in view and need no script.
+    Pitfalls: Starter sections have the ids features, steps, pricing, questions and contact. With more links, use a menu button.
+    brand: The site's name.
+    links: Rows of a label and an address.
+    action: The button's label and address.
+    """
+    items = "".join(_link(*row[:2]) for row in _rows(links, "links", 2, 0, 8))
+    css = """
+.part { display: flex; flex-wrap: wrap; align-items: center; gap: .5rem 2rem; padding-block: 1rem; border-bottom: 1px solid var(--line); }
+strong { flex: 1 1 8rem; font: 700 1.4rem var(--font-heading, Cambria, Georgia, serif); }
+nav { display: flex; flex-wrap: wrap; gap: 0 1.75rem; }
+nav a { padding: .5rem 0; color: var(--soft); text-decoration: none; }
+nav a:hover { color: var(--tone); }
+.button { padding: .45rem 1.1rem; }
+@media (max-width: 44rem) { nav { order: 3; width: 100%; } }
+"""
+    return _section(
+        page,
+        "top",
+        css,
+        f'<strong>{_e(brand)}</strong><nav aria-label="Main">{items}</nav>{_link(*action, "button")}',
+        "header",
+    )
+
+
+def hero_section(
+    page: BeautifulSoup,
+    *,
+    eyebrow: str = "For small bakeries",
+    heading: str = "Bake what you will sell, and nothing more",
+    text: str = "Loaf and Ledger learns from your till, the weather and the calendar, and writes tomorrow's bake list by closing time.",
+    actions: list[list[str]] = [["Start free", "#contact"], ["See how it works", "#steps"]],
+    picture: Path | None = None,
+) -> dict:
+    """Hero section: adds a large headline, a lead and two buttons, beside a picture or a pattern in the theme's colours.
+
+    Category: component/heroes
+    Tags: hero, landing page, headline, banner, call to action
+    Use: Use it as the first section of a landing page.
+    How: Two grid columns stack on a phone, with the words first. The headline scales with the window, and balances its lines. Only
+        the first button is filled, so there is one obvious next step.
+    Pitfalls: A page has one `h1`. Say what the reader gains in under ten words.
+    eyebrow: A few words above the headline.
+    heading: The headline.
+    text: One or two sentences.
+    actions: Up to two rows of a label and an address.
+    picture: A photo or a screenshot.
+    """
+    buttons = "".join(
+        _link(*row[:2], "button quiet" if at else "button")
+        for at, row in enumerate(_rows(actions, "actions", 2, 0, 2))
+    )
+    art = (
+        f'<img class="art" src="{_e(picture.as_uri())}" alt="">'
+        if picture
+        else f'<div class="art" aria-hidden="true">{"<i></i>" * 9}</div>'
+    )
+    css = """
+.part { display: grid; grid-template-columns: 1.25fr 1fr; gap: clamp(2rem, 6vw, 5rem); align-items: center; }
+h1 { font-size: clamp(2.4rem, 5.2vw, 4rem); margin: .3em 0 .35em; }
+p { font-size: 1.2rem; }
+.eyebrow { font-size: .85rem; font-weight: 700; letter-spacing: .12em; text-transform: uppercase; color: var(--tone); }
+.actions { display: flex; flex-wrap: wrap; gap: .75rem; margin-top: 2rem; }
+.art { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6px; width: 100%; aspect-ratio: 1; object-fit: cover; }
+img.art { border-radius: var(--round); }
+i { background: var(--tone); border-radius: 100% 0 0; }
+i:nth-child(2n) { opacity: .22; border-radius: 0 100% 0 0; }
+i:nth-child(3n) { opacity: .55; border-radius: 0 0 100%; }
+i:nth-child(5) { background: var(--ink); border-radius: 50%; }
+i:nth-child(7) { border-radius: 0 0 0 100%; }
+@media (max-width: 48rem) { .part { grid-template-columns: 1fr; } }
+"""
+    words = f'<p class="eyebrow">{_e(eyebrow)}</p><h1>{_e(heading)}</h1><p>{_e(text)}</p><div class="actions">{buttons}</div>'
+    return _section(page, "hero", css, f"<div>{words}</div>{art}")
+
+
+def feature_cards(
+    page: BeautifulSoup,
+    *,
+    heading: str = "Less waste, without running out",
+    features: list[list[str]] = [
+        ["Daily forecast", "A number for every loaf and bun, ready before you lock up."],
+        ["Dough planner", "Batches, starters and oven times, worked back from opening."],
+        ["True margins", "See what each product earns when flour or butter goes up."],
+    ],
+    icons: list[str] = ["chart", "clock", "check"],
+) -> dict:
+    """Feature cards: adds a responsive grid of cards, each with an icon, a name and a sentence.
+
+    Category: component/cards
+    Tags: features, cards, benefits, services, icons, grid
+    Use: Use it for three or six parallel benefits.
+    How: `auto-fit` with a least width chooses the number of columns, with no media query. Icons are inline strokes in the current
+        colour, so they follow the theme.
+    Pitfalls: Four or five cards leave a ragged last row.
+    heading: Above the cards.
+    features: Rows of a name and a sentence.
+    icons: For each card, one of chart, clock, check, lock, bolt, heart, pin and star.
+    """
+    paths = {
+        "chart": "M4 20V11M10 20V4M16 20v-6M21 20H3",
+        "clock": "M12 7v5l3 2M12 3a9 9 0 100 18 9 9 0 000-18",
+        "check": "M4 13l5 5L20 7",
+        "lock": "M5 11h14v10H5zM8 11V7a4 4 0 018 0v4",
+        "bolt": "M13 2L5 14h6l-1 8 9-12h-6z",
+        "heart": "M12 20l-7-7a4.5 4.5 0 117-6 4.5 4.5 0 117 6z",
+        "pin": "M12 22l-6-9a7 7 0 1112 0zM12 9v1",
+        "star": "M12 3l3 6 6 1-4.5 4.5L18 21l-6-3-6 3 1.5-6.5L3 10l6-1z",
+    }
+    cards = "".join(
+        f'<li class="card"><svg viewBox="0 0 24 24" aria-hidden="true"><path d="{paths.get("".join(icons[at : at + 1]), paths["star"])}"/></svg><h3>{_e(row[0])}</h3><p>{_e(row[1])}</p></li>'
+        for at, row in enumerate(_rows(features, "features", 2))
+    )
+    css = """
+.grid { --least: 17rem; }
+svg { width: 3rem; padding: .7rem; margin-bottom: 1rem; border-radius: var(--round); background: var(--tone);
+  fill: none; stroke: var(--on-tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+"""
+    return _section(page, "features", css, f'<h2>{_e(heading)}</h2><ul class="grid">{cards}</ul>')
+
+
+def bento_grid(
+    page: BeautifulSoup,
+    *,
+    heading: str = "Everything behind the counter",
+    tiles: list[list[str]] = [
+        [
+            "Tomorrow, by six tonight",
+            "The bake list reaches the kitchen before the last customer leaves.",
+        ],
+        ["Wholesale orders", "Standing orders fold into the same list."],
+        ["Allergen labels", "Printed from your recipes."],
+        ["Works offline", "The list stays on the tablet when the cellar has no signal."],
+    ],
+) -> dict:
+    """Bento grid: adds tiles of unequal size, led by one large tile in the accent colour.
+
+    Category: layout/grids
+    Tags: bento, grid, tiles, highlights, mosaic, overview
+    Use: Use it when one feature matters more than the others.
+    How: On a four-column grid the first tile spans two columns and two rows. The last widens to close its row, so there is never a
+        hole. Phones get one column.
+    Pitfalls: Size says importance, so order the tiles.
+    heading: Above the tiles.
+    tiles: Three to nine rows of a name and a sentence.
+    """
+    rows = _rows(tiles, "tiles", 2, 3, 9)
+    spare = -(len(rows) + 3) % 4
+    css = f"""
+.card {{ display: flex; flex-direction: column; justify-content: end; min-height: 11rem; }}
+.card:first-child {{ background: radial-gradient(circle at 85% 15%, #fff2 0 22%, #fff1 22.2% 40%, #0000 40.2%), var(--tone); }}
+.card:first-child * {{ color: var(--on-tone); }}
+.card:first-child h3 {{ font-size: clamp(1.7rem, 3vw, 2.4rem); }}
+@media (min-width: 56rem) {{
+  .grid {{ grid-template-columns: repeat(4, 1fr); }}
+  .card:first-child {{ grid-area: span 2 / span 2; }}
+  .card:nth-child(n+{len(rows) + 1 - (spare if len(rows) == 3 else 1)}) {{ grid-column: span {2 if len(rows) == 3 else spare + 1}; }}
+}}
+"""
+    cards = "".join(
+        f'<li class="card"><h3>{_e(row[0])}</h3><p>{_e(row[1])}</p></li>' for row in rows
+    )
+    return _section(page, "highlights", css, f'<h2>{_e(heading)}</h2><ul class="grid">{cards}</ul>')
+
+
+def numbered_steps(
+    page: BeautifulSoup,
+    *,
+    heading: str = "Running by the weekend",
+    steps: list[list[str]] = [
+        ["Connect your till", "We read a year of sales in about a minute."],
+        ["Check the first list", "Change any number, and it learns from that too."],
+        ["Bake", "Each evening a new list arrives on the kitchen tablet."],
+    ],
+) -> dict:
+    """Numbered steps: adds a "how it works" section, with a heading beside steps on a connecting line.
+
+    Category: layout/flow
+    Tags: steps, how it works, process, timeline, onboarding
+    Use: Use it for a process or a history of two to eight stages.
+    How: It is an ordered list, numbered by a CSS counter. Each item draws the line to the next, so it fits any length of text.
+    Pitfalls: Begin each step with a verb.
+    heading: Beside the steps.
+    steps: Rows of a name and a sentence.
+    """
+    items = "".join(
+        f"<li><h3>{_e(row[0])}</h3><p>{_e(row[1])}</p></li>"
+        for row in _rows(steps, "steps", 2, 2, 8)
+    )
+    css = """
+.part { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 20rem), 1fr)); gap: 1.5rem 3rem; background: var(--card); }
+ol { margin: 0; padding: 0; list-style: none; counter-reset: step; }
+li { position: relative; padding: .5rem 0 0 4rem; counter-increment: step; }
+li::before { content: counter(step); position: absolute; inset: 0 auto auto 0; display: grid; place-items: center;
+  width: 2.6rem; height: 2.6rem; border-radius: 50%; background: var(--tone); color: var(--on-tone); font-weight: 700; }
+li:not(:last-child) { padding-bottom: 2.5rem; }
+li:not(:last-child)::after { content: ""; position: absolute; inset: 3rem auto .4rem 1.25rem; border-left: 2px solid var(--line); }
+"""
+    return _section(page, "steps", css, f"<h2>{_e(heading)}</h2><ol>{items}</ol>")
+
+
+def figures_band(
+    page: BeautifulSoup,
+    *,
+    figures: list[list[str]] = [
+        ["38%", "less bread thrown away"],
+        ["4 h", "saved each week"],
+        ["900+", "bakeries"],
+        ["11 days", "to pay for itself"],
+    ],
+    seconds: float = 0.7,
+) -> dict:
+    """Rising figures: adds a band of large numbers that rise into place one after another.
+
+    Category: animation/keyframes
+    Tags: statistics, numbers, social proof, stagger, entrance animation
+    Use: Use it under a hero, as evidence.
+    How: One keyframe animates only opacity and transform, which are cheap, and each figure's delay comes from its index. The numbers
+        are plain text, and stand still for readers who ask for less motion.
+    Pitfalls: Use only figures that are true. It plays as the page loads, so keep it near the top.
+    figures: Two to six rows of a value and a label.
+    seconds: The length of each rise.
+    """
+    items = "".join(
+        f'<li style="--n: {at}"><b>{_e(row[0])}</b><p>{_e(row[1])}</p></li>'
+        for at, row in enumerate(_rows(figures, "figures", 2, 2, 6))
+    )
+    css = f"""
+.part {{ padding-block: 2.5rem; border-block: 1px solid var(--line); }}
+.grid {{ --least: 9rem; margin: 0; }}
+b {{ font: 700 clamp(2rem, 4vw, 3rem)/1.2 var(--font-heading, Cambria, Georgia, serif); color: var(--tone); }}
+@keyframes rise {{ from {{ opacity: 0; transform: translateY(1.5rem); }} }}
+@media (prefers-reduced-motion: no-preference) {{ li {{ animation: rise {seconds}s calc(var(--n) * .15s) ease-out backwards; }} }}
+"""
+    return _section(page, "figures", css, f'<ul class="grid">{items}</ul>')
+
+
+def testimonial_cards(
+    page: BeautifulSoup,
+    *,
+    heading: str = "From the early shift",
+    quotes: list[list[str]] = [
+        [
+            "We used to give away two crates a night. Now it is half of one.",
+            "Owner",
+            "A neighbourhood bakery",
+        ],
+        [
+            "It knew about the school holidays before I had thought of them.",
+            "Head baker",
+            "Three shops by the coast",
+        ],
+        ["My Sunday evenings are mine again.", "Founder", "A market stall"],
+    ],
+) -> dict:
+    """Testimonials: adds quotations in cards, with their sources lined up along the bottom.
+
+    Category: component/cards
+    Tags: testimonials, quotes, reviews, social proof
+    Use: Use it just before the prices.
+    How: Each is a `figure` with a `blockquote`, in the heading's typeface. The caption is pushed down by an automatic margin, so quotes of
+        different lengths still align.
+    Pitfalls: Use real words from real customers; the defaults are samples.
+    heading: Above the cards.
+    quotes: Rows of the words, who said them, and where they are from.
+    """
+    cards = "".join(
+        f'<figure class="card"><blockquote>{_e(row[0])}</blockquote><figcaption><b>{_e(row[1])}</b><p>{_e(row[2])}</p></figcaption></figure>'
+        for row in _rows(quotes, "quotes", 3)
+    )
+    css = """
+figure { display: flex; flex-direction: column; margin: 0; }
+figure::before { content: "\\201C"; height: 2.6rem; font: 700 4.5rem/1 Georgia, serif; color: var(--tone); }
+blockquote { margin: 0 0 1.5rem; font: 1.3rem/1.4 var(--font-heading, Cambria, Georgia, serif); }
+figcaption { margin-top: auto; font-size: .95rem; }
+"""
+    return _section(page, "reviews", css, f'<h2>{_e(heading)}</h2><div class="grid">{cards}</div>')
+
+
+def pricing_plans(
+    page: BeautifulSoup,
+    *,
+    heading: str = "One price a shop",
+    plans: list[list[str]] = [
+        ["Stall", "$0", "20 products", "Daily forecast"],
+        ["Shop", "$39", "All your products", "Dough planner", "True margins"],
+        ["Group", "$99", "Up to five shops", "Central kitchen", "Phone support"],
+    ],
+    period: str = "a month",
+    featured: int = 2,
+    action: tuple[str, str] = ("Choose", "#contact"),
+) -> dict:
+    """Pricing plans: adds cards with a price, a ticked list and a button, with one plan stressed.
+
+    Category: component/pricing
+    Tags: pricing, plans, tiers, subscription, comparison
+    Use: Use it for one to four plans.
+    How: Buttons sit on one line however long the lists are. The featured plan alone has a border and a filled button, and each button
+        names its plan, for screen readers too.
+    Pitfalls: List what differs between plans, and not all that they share.
+    heading: Above the plans.
+    plans: Rows of a name, a price, and then its features.
+    period: After each price.
+    featured: The plan to stress, from 1; 0 for none.
+    action: The buttons' verb and address.
+    """
+    cards = "".join(
+        f'<li class="card{" best" * (number == featured)}"><h3>{_e(name)}</h3><p><b>{_e(price)}</b> {_e(period)}</p><ul>{"".join(f"<li>{_e(one)}</li>" for one in perks)}</ul>'
+        + _link(
+            f"{action[0]} {name}", action[1], "button" if number == featured else "button quiet"
+        )
+        + "</li>"
+        for number, (name, price, *perks) in enumerate(_rows(plans, "plans", 2, 1, 4), 1)
+    )
+    css = """
+.grid { --least: 15rem; }
+.card { display: flex; flex-direction: column; border: 2px solid transparent; }
+.best { border-color: var(--tone); background: var(--paper); box-shadow: 0 1rem 2.5rem -1rem #0004; }
+b { font-size: 2.6rem; color: var(--ink); letter-spacing: -.03em; }
+.card ul { flex: 1; margin: 1rem 0 1.75rem; padding: 0; list-style: none; }
+.card li { position: relative; padding: .3rem 0 .3rem 1.6rem; }
+.card li::before { content: ""; position: absolute; left: .25rem; top: .7rem; width: .35rem; height: .65rem;
+  border: solid var(--tone); border-width: 0 2px 2px 0; rotate: 45deg; }
+"""
+    return _section(page, "pricing", css, f'<h2>{_e(heading)}</h2><ul class="grid">{cards}</ul>')
+
+
+def closing_banner(
+    page: BeautifulSoup,
+    *,
+    heading: str = "Try it on next week's bake",
+    text: str = "Free for thirty days, with no card.",
+    action: tuple[str, str] = ("Start free", "#contact"),
+) -> dict:
+    """Closing banner: adds a call to action on a panel of the accent colour, lit by soft gradients.
+
+    Category: theme/effects
+    Tags: call to action, banner, gradient, CTA, sign up
+    Use: Use it as the last thing before the footer.
+    How: Translucent white and black radial gradients lie over the accent, so the glow suits any theme. The button's colours are swapped.
+    Pitfalls: Repeat the hero's action in the same words, and offer no second one.
+    heading: The invitation.
+    text: What removes the last doubt.
+    action: The button's label and address.
+    """
+    css = """
+.card { padding: clamp(2.5rem, 6vw, 4.5rem) 1.5rem; text-align: center;
+  background: radial-gradient(40rem at 100% 0, #fff3, #fff0), radial-gradient(40rem at 0 100%, #0003, #0000), var(--tone); }
+h2, p { margin-inline: auto; color: var(--on-tone); }
+.button { margin-top: 1.75rem; border: 0; background: var(--on-tone); color: var(--tone); }
+.button:focus-visible { outline-color: var(--on-tone); }
+"""
+    return _section(
+        page,
+        "start",
+        css,
+        f'<div class="card"><h2>{_e(heading)}</h2><p>{_e(text)}</p>{_link(*action, "button")}</div>',
+    )
+
+
+def site_footer(
+    page: BeautifulSoup,
+    *,
+    brand: str = "Loaf and Ledger",
+    text: str = "Forecasts for people who get up at four.",
+    links: list[list[str]] = [
+        ["Product", "Features", "#features"],
+        ["Product", "Pricing", "#pricing"],
+        ["Help", "Questions", "#questions"],
+        ["Help", "Write to us", "mailto:hello@example.org"],
+    ],
+    notice: str = "All rights reserved.",
+) -> dict:
+    """Site footer: adds a footer with the brand, columns of links and a notice.
+
+    Category: component/footers
+    Tags: footer, links, sitemap, legal
+    Use: Use it on every page. Starter sections that are added later go above it.
+    How: Links are grouped under their first cell, and each group is a labelled `nav`. The brand takes the spare width, and the columns wrap.
+    Pitfalls: Every link should lead somewhere.
+    brand: The site's name.
+    text: One line about it.
+    links: Rows of a group, a label and an address.
+    notice: The small print.
+    """
+    groups = {}
+    for group, label, address, *_ in _rows(links, "links", 3, 0, 40):
+        groups[group] = groups.get(group, "") + _link(label, address)
+    columns = "".join(
+        f'<nav aria-label="{_e(group)}"><b>{_e(group)}</b>{items}</nav>'
+        for group, items in groups.items()
+    )
+    css = """
+.part { display: flex; flex-wrap: wrap; gap: 2rem 4.5rem; padding-block: 3.5rem 2rem; background: var(--card); font-size: .95rem; }
+div { flex: 1 1 18rem; }
+nav { display: grid; gap: .5rem; align-content: start; }
+a { color: var(--soft); text-decoration: none; }
+a:hover { text-decoration: underline; }
+small { width: 100%; padding-top: 1.5rem; border-top: 1px solid var(--line); color: var(--soft); }
+"""
+    return _section(
+        page,
+        "footer",
+        css,
+        f"<div><h3>{_e(brand)}</h3><p>{_e(text)}</p></div>{columns}<small>{_e(notice)}</small>",
+        "footer",
+    )
