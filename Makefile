@@ -4,10 +4,12 @@ DOMAIN ?= blender
 SOURCES ?= examples/$(DOMAIN)
 BIN := .venv/bin
 
-.PHONY: help setup distill test lint
+.PHONY: help setup distill showcase bench test lint
 
 help:
 	@echo 'make distill DOMAIN=blender [SOURCES="..."] [WIKI=folder]   turn sources into skills'
+	@echo 'make bench DOMAIN=ppt [MODEL=name] [BRIEFS=10]              compare an agent with and without skills'
+	@echo 'make showcase                                               build six finished works from starter skills'
 	@echo 'make setup                                                  install everything'
 	@echo 'make test                                                   run the tests'
 	@echo 'make lint                                                   run ruff and pyright'
@@ -18,6 +20,14 @@ setup:
 distill:
 	@sh scripts/install.sh "$(DOMAIN)" video
 	$(BIN)/stillroom distill --domain "$(DOMAIN)" $(if $(WIKI),--wiki "$(WIKI)") $(SOURCES)
+
+bench:
+	@sh scripts/install.sh "$(DOMAIN)"
+	$(BIN)/stillroom bench --domain "$(DOMAIN)" $(if $(MODEL),--model "$(MODEL)") $(if $(BRIEFS),--briefs "$(BRIEFS)") $(if $(WIKI),--wiki "$(WIKI)")
+
+showcase:
+	@sh scripts/install.sh all
+	$(BIN)/python examples/showcase/build.py
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -31,6 +31,7 @@ class Trace(BaseModel):
     calls: list[dict[str, Any]] = []
     tokens: dict[str, int] = {}
     artifact: str | None = None
+    blank: bool = False  # the document holds nothing to see or hear
     renders: list[str] = []
     findings: list[dict[str, str]] = []
 

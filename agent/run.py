@@ -2,7 +2,8 @@
 
 import dataclasses
 import json
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from ..runtime.conversation import Call, Conversation
 from ..runtime.errors import ModelError, UsageError
 from ..runtime.files import path_text
 from ..runtime.templates import fill
+from ..wiki.schema import Modality
 from ..wiki.search import Filters, Index
 from ..wiki.store import Wiki, online_pool
 from .journal import Exit, Trace, keep_picture, new_folder, save
@@ -52,6 +54,12 @@ class Options:
     budget: int = 5  # resources that may be distilled to fill gaps
     searchers: list[str] = field(default_factory=list)
     distiller: str = "extract"
+    modalities: Sequence[Modality] = ("text", "code", "visual")
+    flat: bool = False  # every skill's description as one list, and nothing else of the wiki
+    shortlist: str = "fusion"
+    seed: int = 0
+    occasion: str = ""  # runs with different ones share no cached reply
+    pool: Wiki | None = None  # in place of the user's online pool
 
 
 class Run:
@@ -65,11 +73,17 @@ class Run:
                 "Pass --model, or use your own agent with `stillroom mcp`.",
             )
         self._options, self._backend = options, load_backend(domain)
-        self._chat = Chat(model, engines.settings)
+        self._chat = Chat(model, engines.settings, options.occasion)
         self._distiller = choose_distiller(options.distiller, model, engines.settings)
         self._searchers = load_searchers(options.searchers) if options.online else {}
+        pool = (options.pool or online_pool()) if options.online else None
         self._desk = Desk(
-            wiki, engines, online_pool() if options.online else None, reach=Reach(brief=brief)
+            wiki,
+            engines,
+            pool,
+            reach=Reach(brief=brief),
+            modalities=options.modalities,
+            method=options.shortlist,
         )
         self._folder = new_folder(options.folder, engines.settings.data / "runs", brief)
         self._workspace = Workspace.start(domain, engines, options.original)
@@ -96,11 +110,16 @@ class Run:
         ).artifact
         rendering = self._workspace.render()
         trace.renders = [
-            keep_picture(self._folder, name, data) for name, data in rendering.pictures.items()
+            keep_picture(self._folder, name, data)
+            for name, data in (rendering.pictures | rendering.sounds).items()
         ]
         trace.findings = [finding.model_dump() for finding in rendering.findings]
+        trace.blank = self._workspace.is_blank
         self._save()
         return trace
+
+    def discard_workspace(self) -> None:
+        shutil.rmtree(self._workspace.folder)
 
     def _prepare(self, tell: Callable[[str], None]) -> Conversation:
         trace, options, settings = self.trace, self._options, self._desk.engines.settings
@@ -114,7 +133,11 @@ class Run:
         gaps = trace.gaps = selection.gaps or ([] if selection.picks else needs or [trace.brief])
         if options.online and gaps and options.strategy != "none":
             tell(f"Searching for: {'; '.join(gaps)}")
-            limits = {"budget": options.budget, "sandbox": self._desk.engines.sandbox}
+            limits = {
+                "budget": options.budget,
+                "sandbox": self._desk.engines.sandbox,
+                "pool": self._desk.pool,
+            }
             report = fill_gaps(
                 gaps, trace.domain, self._desk.wiki, self._searchers, self._distiller, **limits
             )
@@ -132,8 +155,23 @@ class Run:
         for pick in trace.picks:
             skill = self._desk.skill(pick["skill_id"])
             parts.append(f"Skill `{pick['skill_id']}` ({skill.status}). {pick['reason']}")
-            parts += views(skill, ["text", "code", "visual"], min(1, settings.max_images))
-        values = {"backend": self._backend, "skills": trace.picks, "steps": options.max_steps}
+            parts += views(skill, options.modalities, min(1, settings.max_images))
+        if options.flat:
+            cards = Index(self._desk.wikis).cards(Filters(trace.domain))
+            parts.append(
+                "\n".join(
+                    [
+                        "Techniques that may help:",
+                        *(f"- {c['skill_name']}: {c['applicability']}" for c in cards),
+                    ]
+                )
+            )
+        values = {
+            "backend": self._backend,
+            "skills": trace.picks,
+            "applies": "code" in options.modalities,
+            "steps": options.max_steps,
+        }
         system = Message("system", [fill(Path(__file__).with_name("work.jinja"), **values)])
         tools = [TOOLS[name] for name in self._tool_names()]
         offered = [
@@ -148,15 +186,25 @@ class Run:
 
     def _select(self, needs: list[str]) -> Selection:
         trace, index = self.trace, Index(self._desk.wikis)
+        seed, method = self._options.seed, self._options.shortlist
+        needs = needs if method == "fusion" else []  # the paper searches with the brief alone
         return select(
-            trace.brief, index, Filters(trace.domain), trace.strategy, self._chat, needs=needs
+            trace.brief,
+            index,
+            Filters(trace.domain),
+            trace.strategy,
+            self._chat,
+            needs=needs,
+            seed=seed,
+            method=method,
         )
 
     def _tool_names(self) -> tuple[str, ...]:
         """Only MetaBrowse may look further, or the other strategies would not be what was chosen."""
+        applying = ("apply_skill",) if "code" in self._options.modalities else ()
         if self.trace.strategy == "metabrowse":
-            return ("search_skills", "read_skill", "apply_skill", *_BUILDING)
-        return ("apply_skill", *_BUILDING) if self.trace.picks else _BUILDING
+            return ("search_skills", "read_skill", *applying, *_BUILDING)
+        return (*applying, *_BUILDING) if self.trace.picks else _BUILDING
 
     def _work(self, conversation: Conversation, tell: Callable[[str], None]) -> Exit:
         trace, options, looked = self.trace, self._options, False

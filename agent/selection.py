@@ -55,6 +55,7 @@ def select(
     *,
     needs: Sequence[str] = (),
     seed: int = 0,
+    method: str = "fusion",
 ) -> Selection:
     """`needs` are parts of the brief, each of which gets places on MetaBrowse's shortlist."""
     check_strategy(strategy)
@@ -71,7 +72,7 @@ def select(
         )
     if chat is None:
         raise UsageError("MetaBrowse needs a model.", "Pass --model, or another --strategy.")
-    shortlist = _shortlist([brief, *filter(str.strip, needs)], index, filters)
+    shortlist = _shortlist([brief, *filter(str.strip, needs)], index, filters, method)
     if not shortlist:
         return Selection(gaps=list(needs))
     prompt = fill(
@@ -92,8 +93,10 @@ def select(
     return Selection(list(shortlist.values()), picks[:PICKS], choice.gaps)
 
 
-def _shortlist(queries: list[str], index: Index, filters: Filters) -> dict[str, dict[str, Any]]:
-    rankings = [index.search(query, SHORTLIST, filters) for query in queries]
+def _shortlist(
+    queries: list[str], index: Index, filters: Filters, method: str
+) -> dict[str, dict[str, Any]]:
+    rankings = [index.search(query, SHORTLIST, filters, method) for query in queries]
     taken: dict[str, dict[str, Any]] = {}
     for card in (
         ranking[rank] for rank in range(SHORTLIST) for ranking in rankings if rank < len(ranking)

@@ -121,6 +121,12 @@ class Backend(ABC):
         return (self.folder / "guidance.md").read_text("utf-8")
 
     @cached_property
+    def briefs(self) -> list[str]:
+        """Tasks for experiments, one to a line of `briefs.txt`, if it has that file."""
+        file = self.folder / "briefs.txt"
+        return file.read_text("utf-8").splitlines() if file.exists() else []
+
+    @cached_property
     def standalone(self) -> str:
         """The application's part of a rebuild script."""
         return (self.folder / "standalone.py").read_text("utf-8").partition('"""\n\n')[2]

@@ -67,6 +67,7 @@ class Domain(_Table):
     creates_subject: str  # a pattern for code that makes a result of its own
     one_of: str = "(?!)"  # a pattern for code of which a second piece begins another result
     accessories: list[str]  # words for what only accompanies a result
+    rubric: dict[str, str] = {}  # what a judge looks for on each axis
     imports: dict[str, str]  # names that tutorials use without importing them
     scripts: Scripts | None = None
     lifting: Lifting

@@ -32,18 +32,23 @@ def is_repeatable(engine: Engine, code: Files, baseline: Attempt) -> bool:
 
 
 def probe(engine: Engine, code: Files, baseline: Attempt, name: str, schema: Any) -> ParameterCheck:
-    """Try up to two other values for one parameter."""
-    values = list(_alternatives(schema["default"], schema))[:2]
+    """Try up to three other values for one parameter."""
+    values = list(_alternatives(schema["default"], schema))[:3]
     if name == "target":
         baseline, values = engine.attempt(code, "populated"), [engine.backend.domain.other_target]
     if not values:
         return ParameterCheck(result="unknown", detail="No other value can be made up for it.")
+    refused = None
     for value in values:
         varied = engine.attempt(code, baseline.stage, {name: value})
-        if varied.failure:
+        if varied.failure and not varied.failure.message.startswith("ValueError"):
             return ParameterCheck(result="crashes", detail=f"With {value!r:.80}: {varied.failure}")
-        if items(varied) != items(baseline):
+        if varied.failure:  # a value that is made up may be refused, so a smaller change is tried
+            refused = f"With {value!r:.80}: {varied.failure}"
+        elif items(varied) != items(baseline):
             return ParameterCheck(result="live")
+    if refused:
+        return ParameterCheck(result="crashes", detail=refused)
     return ParameterCheck(
         result="dead", detail=f"Nothing changes with {' or '.join(map(repr, values)):.200}."
     )
@@ -58,18 +63,30 @@ def _alternatives(value: Any, schema: Any) -> Iterator[Any]:
     elif isinstance(value, bool):
         yield not value
     elif isinstance(value, int) and schema.get("type") != "number":
-        yield from (value + 1, value // 2 if value > 8 else value + 3)
+        yield from (value + 1, value // 2 if value > 8 else value - 1 if value > 2 else value + 3)
     elif isinstance(value, int | float):
-        yield from (value * 0.6, value * 0.2) if value else (0.5, 0.9)
+        yield from (value * 0.6, value * 0.2, value * 1.3) if value else (0.5, 0.9)
     elif isinstance(value, str):
         yield _other_text(value)
     elif isinstance(value, list) and value:
         each = schema.get("prefixItems") or [schema.get("items", {})] * len(value)
         yield [next(_alternatives(*pair), pair[0]) for pair in zip(value, each, strict=False)]
+        if len(value) > 1 and "prefixItems" not in schema:
+            yield value[:-1]
+        if all(isinstance(one, int | float) and not isinstance(one, bool) for one in value):
+            yield [one * 2 for one in value]
+    elif value == []:
+        yield from ([sample] for sample in _alternatives(None, schema.get("items", {})))
     elif isinstance(value, dict) and value:
         yield {key: next(_alternatives(inner, {}), inner) for key, inner in value.items()}
     elif value is None:
-        samples = {"number": 0.5, "integer": 2, "boolean": True, "string": "Sample"}
+        samples = {
+            "number": 0.5,
+            "integer": 2,
+            "boolean": True,
+            "string": "Sample",
+            "array": [0.5] * 3,
+        }
         kinds = [option.get("type") for option in schema.get("anyOf", [])]
         yield from (samples[kind] for kind in kinds if kind in samples)
 

@@ -2,14 +2,15 @@
 
 import dataclasses
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..backends.engine import Engine
 from ..backends.registry import load_backend
+from ..backends.workspace.engines import Engines
 from ..render.contact_sheet import contact_sheet
-from ..runtime.cancelling import thread_pool
 from ..runtime.errors import ModelError, RenderError, SourceError, UsageError
 from ..runtime.files import digest, write_atomically
 from ..wiki.skill import HIDDEN, PREVIEW, Skill
@@ -18,8 +19,11 @@ from .connectors import connect
 from .connectors.base import Context, Found, Resource, Unread
 from .distillers import Distiller, Job, Yield, choose_distiller
 from .evidence import gather
+from .executors import open_executor
+from .executors.luggage import Blobs
 from .gates import Gates
 from .ledger import Ledger, ResourceReport
+from .twins import Twins
 
 Progress = Callable[[int, int], None]
 
@@ -47,6 +51,7 @@ def distill_sources(
     force: bool = False,
     sandbox: bool = True,
     progress: Progress | None = None,
+    executor: str = "local",
 ) -> DistillReport:
     """Distill files, folders and addresses. `progress` is told how many of how many are done."""
     if isinstance(sources, str | os.PathLike):
@@ -54,7 +59,9 @@ def distill_sources(
     context = Context.of(domain)
     chosen = choose_distiller(distiller, model, context.settings)
     found = (one for source in sources for one in connect(os.fspath(source), context))
-    return Batch(wiki or Wiki(), context, chosen, jobs, force, sandbox, progress).run(found)
+    return Batch(wiki or Wiki(), context, chosen, jobs, force, sandbox, progress, executor).run(
+        found
+    )
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,7 @@ class Batch:
     force: bool = False
     sandbox: bool = True
     progress: Progress | None = None
+    executor: str = "local"
 
     def run(self, found: Iterable[Found]) -> DistillReport:
         domain = self.context.domain.name
@@ -93,26 +101,43 @@ class Batch:
 
     def _distill(self, resources: list[Resource], ledger: Ledger) -> dict[str, ResourceReport]:
         """Work in parallel but admit in order, so that the wiki does not depend on timing."""
-        context, progress = self.context, self.progress or (lambda *_: None)
+        progress = self.progress or (lambda *_: None)
         reports: dict[str, ResourceReport] = {}
-        with Engine(
-            load_backend(context.domain.name), context.settings, sandbox=self.sandbox
-        ) as engine:
-            gates, pool = Gates(ledger.twins, engine), thread_pool(self.jobs)
+        domain, cache = self.context.domain.name, self.context.cache
+        tasks = (
+            _Task(domain, one, self.distiller, ledger.twins, Blobs(cache, [*one.files.values()]))
+            for one in resources
+        )
+        with open_executor(self.executor, self.jobs, sandbox=self.sandbox) as executor:
             progress(0, len(resources))
-            try:
-                results = pool.map(lambda resource: self._work(resource, engine, gates), resources)
-                for resource, result in zip(resources, results, strict=True):
-                    reports[resource.identity] = ledger.finish(resource, result)
-                    progress(len(reports), len(resources))
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)
+            for resource, (result, tokens) in zip(resources, executor.map(tasks), strict=True):
+                self.distiller.tokens.update(tokens)
+                reports[resource.identity] = ledger.finish(resource, result)
+                progress(len(reports), len(resources))
         return reports
 
-    def _work(self, resource: Resource, engine: Engine, gates: Gates) -> Yield:
+
+@dataclass(frozen=True)
+class _Task:
+    domain: str
+    resource: Resource
+    distiller: Distiller
+    twins: Twins
+    blobs: Blobs
+
+    def __call__(self, engines: Engines) -> tuple[Yield, Counter[str]]:
+        """Also the tokens that it spent, if its distiller is a copy on another machine."""
+        return self._work(
+            engines.get(self.domain)
+        ), self.distiller.tokens if self.blobs.travelled else Counter()
+
+    def _work(self, engine: Engine) -> Yield:
+        context = Context.of(self.domain)
         try:
-            evidence = gather(resource, self.context, lambda: engine)
-            job = Job(resource, evidence, self.context.cache, engine, gates.examine)
+            evidence = gather(self.resource, context, lambda: engine)
+            job = Job(
+                self.resource, evidence, context.cache, engine, Gates(self.twins, engine).examine
+            )
             return dataclasses.replace(self.distiller.distill(job), missing=evidence.missing)
         except (SourceError, ModelError, RenderError) as error:
             return Yield(failure=str(error))

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar
 
+JOBS = min(4, os.cpu_count() or 1)
 STOP: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
 
 
@@ -15,5 +16,4 @@ def check_cancelled() -> None:
 
 def thread_pool(jobs: int | None) -> ThreadPoolExecutor:
     """Threads that stop when their caller is stopped: by default one a core, up to 4."""
-    count = jobs or min(4, os.cpu_count() or 1)
-    return ThreadPoolExecutor(count, initializer=STOP.set, initargs=(STOP.get(),))
+    return ThreadPoolExecutor(jobs or JOBS, initializer=STOP.set, initargs=(STOP.get(),))

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from . import pacing
 from .cache import Cache
 from .errors import ModelError, UnavailableError
 from .files import digest, picture_type
@@ -30,7 +31,7 @@ _SCHEMA_REFUSED = re.compile(r"schema|response_format|text\.format|structured", 
 @dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant"]
-    parts: Sequence[str | bytes]  # text, and PNG or JPEG pictures
+    parts: Sequence[str | bytes]  # text, PNG or JPEG pictures, and MP3 sound
 
 
 class Closed(BaseModel):
@@ -45,8 +46,9 @@ class Reply(BaseModel):
 
 
 class Chat:
-    def __init__(self, model: str, settings: Settings) -> None:
-        self.model = model
+    def __init__(self, model: str, settings: Settings, occasion: str = "") -> None:
+        """Replies are cached, but never shared between occasions."""
+        self.model, self._occasion = model, occasion
         self.tokens: Counter[str] = Counter()
         self._settings, self._cache = settings, Cache(settings.cache)
         self._address = settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
@@ -69,7 +71,7 @@ class Chat:
         """A reply of that shape, from the cache if it was asked before. Raises `ModelError`."""
         sampling = self._settings.model_dump_json(include={"temperature", "reasoning_effort"})
         said = [part for message in messages for part in (message.role, *message.parts)]
-        key = digest(self._address, self.model, sampling, *said)
+        key = digest(self._address, self.model, sampling + self._occasion, *said)
         if (kept := self._cache.load(Reply, key)) and not isinstance(
             found := _read(kept, shape), str
         ):
@@ -92,6 +94,7 @@ class Chat:
         """OpenAI's client, with its errors turned into ours."""
         import openai
 
+        pacing.wait_for_turn(self._settings.requests_per_minute)
         client = openai.OpenAI(
             base_url=self._address,
             api_key=self._key or "none",
@@ -146,6 +149,9 @@ class Chat:
         def part(value: str | bytes) -> dict[str, Any]:
             if isinstance(value, str):
                 return {"type": "input_text" if self.responses else "text", "text": value}
+            if value.startswith((b"ID3", b"\xff\xfb")):
+                sound = {"data": base64.b64encode(value).decode(), "format": "mp3"}
+                return {"type": "input_audio", "input_audio": sound}
             if self.responses:
                 return {"type": "input_image", "image_url": _data_url(value), "detail": "auto"}
             return {"type": "image_url", "image_url": {"url": _data_url(value)}}

@@ -1,5 +1,10 @@
 """Expected errors. Each has a stable `kind` and, where one exists, a remedy."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class StillroomError(Exception):
     """Something that a user can act on."""
@@ -67,3 +72,10 @@ class StoreError(StillroomError):
     """Something stored in a wiki cannot be read."""
 
     kind = "store"
+
+
+def first_problem(error: "ValidationError") -> str:
+    """Where a record is wrong and how, as the end of a sentence."""
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}{': ' * bool(place)}{problem['msg'].removeprefix('Value error, ')}."

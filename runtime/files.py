@@ -1,9 +1,12 @@
 """Small file operations that must be done the same way everywhere."""
 
+import csv
 import hashlib
+import io
 import os
 import stat
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import SourceError
@@ -73,3 +76,14 @@ def decode(data: bytes, name: str, charset: str | None = None) -> str:
     if text.count("\0") > 1:
         raise SourceError(f"{name} is not a text file.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """For a spreadsheet: with the mark that says UTF-8, and no text that it would take for a formula."""
+    stream = io.StringIO()
+    for row in rows:
+        csv.writer(stream).writerow(
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+            for cell in row
+        )
+    return stream.getvalue().encode("utf-8-sig")

@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STILLROOM_", env_ignore_empty=True, frozen=True)
 
     wiki: Path | None = None
+    starter: bool = True
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("stillroom"))
     data: Path = Field(default_factory=lambda: platformdirs.user_data_path("stillroom"))
 
@@ -57,6 +58,7 @@ class Settings(BaseSettings):
     reasoning_effort: str | None = None
     max_output_tokens: PositiveInt | None = None
     model_timeout: PositiveFloat = 600
+    requests_per_minute: PositiveFloat | None = None
     evidence_tokens: int = Field(default=24000, ge=500)
     max_images: int = Field(default=6, ge=0)
     repairs: int = Field(default=2, ge=0)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def fill(path: Path, **values: Any) -> str:
-    """Fill a plain-text template. Values are never read as template code."""
+    """Fill a template. In one for HTML, values are escaped. They are never read as template code."""
     return _template(path).render(**values)
 
 
@@ -18,6 +18,11 @@ def fill(path: Path, **values: Any) -> str:
 def _template(path: Path) -> "Template":
     from jinja2 import Environment, StrictUndefined
 
-    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment = Environment(
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+        autoescape=".html" in path.suffixes,
+    )
     environment.filters["json"] = functools.partial(json.dumps, ensure_ascii=False)
     return environment.from_string(path.read_text("utf-8"))

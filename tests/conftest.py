@@ -22,6 +22,7 @@ def _own_settings(tmp_path_factory):
         patch.setenv("STILLROOM_CACHE", str(tmp_path_factory.mktemp("shared-cache")))
         patch.setenv("STILLROOM_PREVIEW_SIZE", "96")
         patch.setenv("STILLROOM_EMBEDDING_MODEL", "none")
+        patch.setenv("STILLROOM_STARTER", "0")
         patch.setenv("NO_PROXY", "127.0.0.1,localhost")
         yield
 

@@ -149,12 +149,13 @@ def git(folder, *arguments):
 
 
 class Server(ThreadingHTTPServer):
-    """Serves `pages` to GET, and answers each POST with the next of `replies`."""
+    """Serves `pages` to GET, and answers each POST with the next of `replies`, or by `script`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.replies, self.requests = {}, [], []
+        self.script = lambda body: (410, {})
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *details):
@@ -173,7 +174,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers, body))
-        status, reply = self.server.replies.pop(0) if self.server.replies else (410, {})
+        status, reply = (
+            self.server.replies.pop(0) if self.server.replies else self.server.script(body)
+        )
         headers = {"Content-Type": "application/json", "Retry-After-Ms": "1"}
         self._answer(status, headers, json.dumps(reply).encode())
 

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, get_type_hints
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from ...backends.workspace.arguments import Reach
 from ...backends.workspace.engines import Engines
 from ...runtime.errors import NotFoundError, StillroomError, UsageError
+from ...wiki.schema import Modality
 from ...wiki.skill import Skill
 from ...wiki.store import Wiki
 
@@ -26,6 +27,8 @@ class Desk:
     searchers: list[str] = field(default_factory=list)
     reach: Reach = field(default_factory=Reach)
     progress: Callable[[int, int], None] | None = None
+    modalities: Sequence[Modality] = ("text", "code", "visual")  # what may be read of a skill
+    method: str = "fusion"  # of search
 
     @property
     def wikis(self) -> list[Wiki]:

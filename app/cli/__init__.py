@@ -9,12 +9,14 @@ import typer
 from ...runtime.errors import StillroomError, UsageError
 from . import (
     apply,
+    bench,
     distill,
     doctor,
     evidence,
     export,
     importing,
     inspecting,
+    judge,
     link,
     listing,
     promote,
@@ -50,6 +52,8 @@ app.command("export")(export.command)
 app.command("apply")(apply.command)
 app.command("inspect")(inspecting.command)
 app.command("run")(run.command)
+app.command("judge")(judge.command)
+app.command("bench")(bench.command)
 app.command("mcp")(serve.command)
 app.command("link")(link.command)
 app.command("doctor")(doctor.command)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .common import JsonOption, LiveOption, NoSandbox, WikiOption, print_json, say
+from .common import JsonOption, LiveOption, NoSandbox, NoStarter, WikiOption, print_json, say
 from .renders import save_renders, say_renders
 
 
@@ -33,6 +33,7 @@ def command(
     ] = False,
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

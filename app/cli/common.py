@@ -23,22 +23,36 @@ JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", min=1, help="How many at once. By default one a core, up to 4."),
 ]
+ExecutorOption = Annotated[str, typer.Option(help="local, or ray for the cluster at RAY_ADDRESS.")]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run code with all your rights. Only if you trust it.")
 ]
 
 
-def _allow_live(given: bool) -> bool:
-    if given:
-        os.environ["STILLROOM_LIVE"] = "1"
-    return given
+def _setting(name: str, value: str) -> Callable[[bool], bool]:
+    """For a flag that stands for a setting."""
+
+    def change(given: bool) -> bool:
+        if given:
+            os.environ[name] = value
+        return given
+
+    return change
 
 
+NoStarter = Annotated[
+    bool,
+    typer.Option(
+        "--no-starter",
+        callback=_setting("STILLROOM_STARTER", "0"),
+        help="Leave out the shipped skills.",
+    ),
+]
 LiveOption = Annotated[
     bool,
     typer.Option(
         "--live",
-        callback=_allow_live,
+        callback=_setting("STILLROOM_LIVE", "1"),
         help="Let code run in REAPER, Unreal or your open Blender, outside the sandbox.",
     ),
 ]

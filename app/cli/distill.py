@@ -9,10 +9,12 @@ import typer
 
 from ...runtime.files import path_text
 from .common import (
+    ExecutorOption,
     JobsOption,
     JsonOption,
     ModelOption,
     NoSandbox,
+    NoStarter,
     SearcherOption,
     WikiOption,
     print_json,
@@ -45,9 +47,11 @@ def command(
     limit: Annotated[int, typer.Option(min=1, help="Resources that --discover may distill.")] = 10,
     searchers: SearcherOption = None,
     jobs: JobsOption = None,
+    executor: ExecutorOption = "local",
     force: Annotated[bool, typer.Option("--force", help="Do finished sources again.")] = False,
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:
@@ -71,7 +75,7 @@ def command(
         queries = emptiest_queries(store, context.domain)
         found.append(discover(queries, load_searchers(searchers or []), context, [store], limit))
     with progress_bar("Distilling") as progress:
-        report = Batch(store, context, chosen, jobs, force, not no_sandbox, progress).run(
+        report = Batch(store, context, chosen, jobs, force, not no_sandbox, progress, executor).run(
             itertools.chain(*found)
         )
     return print_report(report, as_json=as_json)

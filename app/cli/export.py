@@ -8,6 +8,7 @@ import typer
 from .common import (
     DomainFilter,
     JsonOption,
+    NoStarter,
     VerifiedOption,
     WikiOption,
     check_domain,
@@ -33,6 +34,7 @@ def command(
     ] = False,
     domain: DomainFilter = None,
     verified: VerifiedOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

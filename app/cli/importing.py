@@ -11,6 +11,7 @@ from .common import (
     JsonOption,
     LiveOption,
     NoSandbox,
+    NoStarter,
     WikiOption,
     progress_bar,
 )
@@ -25,6 +26,7 @@ def command(
     jobs: JobsOption = None,
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

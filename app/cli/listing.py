@@ -4,6 +4,7 @@ from .common import (
     AllOption,
     DomainFilter,
     JsonOption,
+    NoStarter,
     OnlineOption,
     VerifiedOption,
     WikiOption,
@@ -18,6 +19,7 @@ def command(
     everything: AllOption = False,
     verified: VerifiedOption = False,
     online: OnlineOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, WikiOption, print_json, say
+from .common import JsonOption, NoStarter, WikiOption, print_json, say
 
 
 def command(
     skill_id: Annotated[str, typer.Argument(help="An id from `stillroom list --online`.")],
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

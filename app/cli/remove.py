@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, OnlineOption, WikiOption, open_wiki, print_json, say
+from .common import JsonOption, NoStarter, OnlineOption, WikiOption, open_wiki, print_json, say
 
 
 def command(
     skill_id: Annotated[str, typer.Argument(help="An id from `stillroom list --all`.")],
     online: OnlineOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from .common import DomainFilter, JsonOption, ModelOption, WikiOption, check_domain, print_json, say
+from .common import (
+    DomainFilter,
+    JsonOption,
+    ModelOption,
+    NoStarter,
+    WikiOption,
+    check_domain,
+    print_json,
+    say,
+)
 
 
 def command(
@@ -17,6 +26,7 @@ def command(
         ),
     ] = None,
     model: ModelOption = None,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

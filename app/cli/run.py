@@ -10,6 +10,7 @@ from .common import (
     LiveOption,
     ModelOption,
     NoSandbox,
+    NoStarter,
     SearcherOption,
     WikiOption,
     print_json,
@@ -43,6 +44,7 @@ def command(
     ] = "extract",
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

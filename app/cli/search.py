@@ -8,6 +8,7 @@ from .common import (
     AllOption,
     DomainFilter,
     JsonOption,
+    NoStarter,
     OnlineOption,
     VerifiedOption,
     WikiOption,
@@ -32,6 +33,7 @@ def command(
     everything: AllOption = False,
     method: Annotated[str, typer.Option(help="fusion, bm25, embedding or both.")] = "fusion",
     online: OnlineOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

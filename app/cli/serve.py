@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, LiveOption, NoSandbox, SearcherOption, WikiOption, open_wiki
+from .common import (
+    JsonOption,
+    LiveOption,
+    NoSandbox,
+    NoStarter,
+    SearcherOption,
+    WikiOption,
+    open_wiki,
+)
 
 
 def command(
@@ -23,6 +31,7 @@ def command(
     searchers: SearcherOption = None,
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

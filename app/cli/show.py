@@ -4,7 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import JsonOption, OnlineOption, WikiOption, open_wiki, print_json, say, say_rows
+from .common import (
+    JsonOption,
+    NoStarter,
+    OnlineOption,
+    WikiOption,
+    open_wiki,
+    print_json,
+    say,
+    say_rows,
+)
 
 if TYPE_CHECKING:
     from ...wiki.skill import Skill
@@ -16,6 +25,7 @@ def command(
         bool, typer.Option("--script", help="Print only code to paste into the application.")
     ] = False,
     online: OnlineOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, LiveOption, NoSandbox, WikiOption, print_json, say
+from .common import JsonOption, LiveOption, NoSandbox, NoStarter, WikiOption, print_json, say
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     ] = None,
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:

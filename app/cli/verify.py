@@ -5,10 +5,12 @@ from typing import Annotated
 import typer
 
 from .common import (
+    ExecutorOption,
     JobsOption,
     JsonOption,
     LiveOption,
     NoSandbox,
+    NoStarter,
     WikiOption,
     print_json,
     progress_bar,
@@ -22,8 +24,10 @@ def command(
         bool, typer.Option("--parameters", help="Also vary each parameter.")
     ] = False,
     jobs: JobsOption = None,
+    executor: ExecutorOption = "local",
     no_sandbox: NoSandbox = False,
     live: LiveOption = False,
+    no_starter: NoStarter = False,
     wiki: WikiOption = None,
     as_json: JsonOption = False,
 ) -> int:
@@ -39,6 +43,7 @@ def command(
             jobs=jobs,
             sandbox=not no_sandbox,
             progress=progress,
+            executor=executor,
         )
     cards = []
     for result in results:

@@ -100,6 +100,11 @@ class Workspace:
             raise StoreError(f"{where} has format {record.format}.", "Upgrade Stillroom.")
         return record
 
+    @property
+    def is_blank(self) -> bool:
+        seen = self._before(self.record).seen
+        return not (seen and seen.visible)
+
     def apply(
         self,
         skill: Skill,

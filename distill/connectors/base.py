@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Literal, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 from ...backends.domain import Domain
 from ...backends.registry import load_backend
@@ -12,6 +12,7 @@ from ...runtime.cache import Cache
 from ...runtime.files import digest
 from ...runtime.settings import Settings, load_settings
 from ...wiki.manifest import ResourceStatus
+from ..executors.luggage import Parcel
 
 Kind = Literal["script", "article", "video", "finished", "printed", "skill"]
 
@@ -52,6 +53,10 @@ class Video:
     title: str = ""
     channel: str | None = None
     chapters: tuple[tuple[float, str], ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        files = (Parcel(self.path), self.sound and Parcel(self.sound))
+        return Video, (*files, self.captions, self.title, self.channel, self.chapters)
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ def fill_gaps(
     budget: int,
     sandbox: bool = True,
     progress: Progress | None = None,
+    pool: Wiki | None = None,
 ) -> DistillReport:
     """Distill up to `budget` new resources into the pool. `wiki` is only read."""
-    context, pool = Context.of(domain), online_pool()
+    context, pool = Context.of(domain), pool or online_pool()
     found = discover(queries, searchers, context, [wiki, pool], budget)
     return Batch(pool, context, distiller, sandbox=sandbox, progress=progress).run(found)
 

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from ...backends.engine import Engine
 from ...runtime.cache import Cache
 from ...runtime.errors import UsageError
-from ...runtime.settings import Settings
+from ...runtime.settings import Settings, load_settings
 from ...wiki.schema import Source
 from ..candidate import Candidate, Verdict
 from ..connectors.base import Resource
@@ -96,8 +96,11 @@ class Distiller(Protocol):
     def distill(self, job: Job) -> Yield: ...
 
 
-def choose_distiller(name: str | None, named: str | None, settings: Settings) -> Distiller:
+def choose_distiller(
+    name: str | None, named: str | None, settings: Settings | None = None
+) -> Distiller:
     """`model` if one is named, else `extract`."""
+    settings = settings or load_settings()
     named = named or settings.model
     if name not in (None, "extract", "model"):
         raise UsageError(f"There is no distiller {name!r}.", "Choose extract or model.")

@@ -89,7 +89,7 @@ def _items() -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _settings(scene: Any) -> dict[str, list[Any]]:
     compositor = getattr(scene, "compositing_node_group", None) or getattr(scene, "node_tree", None)
-    own = [(key, str(scene[key])) for key in scene.keys() if not hasattr(scene, key)]  # noqa: SIM118
+    own = [(key, _plain(scene[key])) for key in scene.keys() if not hasattr(scene, key)]  # noqa: SIM118
     return {
         "world": [scene.world],
         "active camera": [scene.camera and scene.camera.name],
@@ -100,6 +100,10 @@ def _settings(scene: Any) -> dict[str, list[Any]]:
         "physics settings": [scene.rigidbody_world, tuple(scene.gravity)],
         "scene properties": own,
     }
+
+
+def _plain(value: Any) -> str:
+    return str(getattr(value, "to_list", getattr(value, "to_dict", lambda: value))())
 
 
 def _used(blocks: Any) -> list[Any]:

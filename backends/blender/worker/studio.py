@@ -57,6 +57,10 @@ def split_backdrops(solids: list[survey.Solid]) -> tuple[list[Vector], bool]:
     """The points worth framing, and whether floors and walls were left out of them."""
     ranked = sorted(solids, key=lambda solid: _span(solid.points).length)
     left_out = False
+    if own := [solid for solid in ranked if not solid.is_set]:
+        reach = _span(own[-1].points).length
+        left_out = any(solid.is_set and _span(solid.points).length > 3 * reach for solid in ranked)
+        ranked = own
     while len(ranked) > 1:
         size = _span(ranked[-1].points)
         rest = _span([point for solid in ranked[:-1] for point in solid.points]).length

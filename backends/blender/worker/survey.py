@@ -17,6 +17,7 @@ class Solid:
 
     points: list[Vector]
     faces: int
+    is_set: bool = False  # it has that custom property, so it only surrounds the subject
 
 
 def solids(*, outlines: bool = False) -> list[Solid]:
@@ -27,7 +28,7 @@ def solids(*, outlines: bool = False) -> list[Solid]:
     for instance in graph.object_instances:
         thing = instance.object
         owner = instance.parent if instance.is_instance else thing
-        if owner.original.hide_render or not instance.show_self:
+        if owner.original.hide_render or not (instance.show_self and owner.original.visible_camera):
             continue
         faces = len(thing.data.polygons) if thing.type == "MESH" else 0
         if not faces and thing.type not in {"CURVES", "POINTCLOUD", "VOLUME"}:
@@ -39,7 +40,9 @@ def solids(*, outlines: bool = False) -> list[Solid]:
         else:
             local = [Vector(corner) for corner in thing.bound_box]
         matrix = instance.matrix_world
-        found.append(Solid([matrix @ point for point in local], faces))
+        found.append(
+            Solid([matrix @ point for point in local], faces, bool(owner.original.get("is_set")))
+        )
     return found
 
 

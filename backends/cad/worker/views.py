@@ -11,9 +11,11 @@ from ezdxf.addons.drawing.frontend import Frontend
 from ezdxf.addons.drawing.matplotlib import MatplotlibBackend
 from ezdxf.addons.drawing.properties import RenderContext
 from ezdxf.math import Matrix44
+from ezdxf.npshapes import to_matplotlib_path
 from ezdxf.transform import inplace
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
 from PIL import Image
 
 from .survey import content, layouts
@@ -23,6 +25,21 @@ _MARGIN = 0.04
 _DEEP = 0.01  # depth, as a share of the drawing's size, from which it counts as 3D
 _FRONT = Matrix44.x_rotate(-math.pi / 2)
 _FRONT_TO_SIDE = Matrix44.y_rotate(-math.pi / 2)
+
+
+class _Backend(MatplotlibBackend):
+    def draw_filled_paths(self, paths: Any, properties: Any) -> None:
+        """A letter's outlines already wind both ways. ezdxf would fill one of the two holes in Ø."""
+        parts = [part for path in paths for part in path.sub_paths() if len(part) > 1]
+        if len({part.has_clockwise_orientation() for part in parts}) < 2:
+            super().draw_filled_paths(parts, properties)
+        else:
+            outline = to_matplotlib_path(parts)
+            self.ax.add_patch(
+                PathPatch(outline, color=properties.color, linewidth=0, zorder=self._get_z())
+            )
+        for patch in self.ax.patches[-1:]:
+            patch.set_snap(False)  # or the stems of a small letter vanish
 
 
 def views(drawing: Any, most: int) -> Iterator[tuple[str, Image.Image]]:
@@ -40,7 +57,7 @@ def views(drawing: Any, most: int) -> Iterator[tuple[str, Image.Image]]:
 def draw(layout: Any) -> Image.Image:
     figure = Figure(dpi=_DPI)
     axes = figure.add_axes((0, 0, 1, 1))
-    backend = MatplotlibBackend(axes, adjust_figure=False)
+    backend = _Backend(axes, adjust_figure=False)
     settings = Configuration(min_lineweight=0.9, lineweight_scaling=72 / 25.4, hatching_timeout=10)
     frontend = Frontend(RenderContext(layout.doc), backend, settings)
     frontend._dispatch["HELIX"] = frontend.draw_curve_entity  # which it otherwise skips

@@ -130,7 +130,7 @@ def reasynth(effect: Effect, score: Score, samples: int) -> Sound:
         turns = np.cumsum(440 * 2 ** ((pitch - 69 + bend + (detune - 0.5) * 24) / 12) / RATE)
         phase = turns % 1
         wave = max(0, 1 - square - saw - triangle) * np.sin(2 * np.pi * turns) + saw * (
-            2 * phase - 1
+            1 - 2 * phase
         )
         wave += square * np.where(phase < 0.1 + 0.4 * pulse, 1, -1) + triangle * (
             np.abs((phase + 0.75) % 1 - 0.5) - 0.25

@@ -65,7 +65,7 @@ def _handle(job: Any) -> dict[str, Any]:
         case "export":
             name = f"Stillroom/Level_{uuid.uuid4().hex[:8]}"
             unreal.EditorLoadingAndSavingUtils.save_map(_world(), f"/Game/{name}")
-            _scratch[_world().get_path_name()] = "work"
+            _scratch[_world().get_path_name()] = "saved"  # the next workspace gets a new level
             content = unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_content_dir())
             return _files("document", Path(content, f"{name}.umap"))
     return {"value": _observe()}

@@ -1,6 +1,7 @@
 """`model`: a vision model writes the skills, and mends those that a gate turns back."""
 
 from pathlib import Path
+from typing import Any
 
 from ....runtime.chat import Chat, Message
 from ....runtime.errors import ModelError
@@ -8,7 +9,7 @@ from ....runtime.settings import Settings
 from ....runtime.templates import fill
 from ....wiki.skill import PREVIEW
 from ...candidate import Verdict
-from .. import Job, Yield
+from .. import Job, Yield, choose_distiller
 from .pages import paginate
 from .written import Written, WrittenSkills, instructions, to_candidate
 
@@ -20,6 +21,9 @@ class ModelDistiller:
         self.name = f"model {model}"
         self._chat, self._settings = Chat(model, settings), settings
         self.tokens = self._chat.tokens
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return choose_distiller, ("model", self._chat.model)
 
     def distill(self, job: Job) -> Yield:
         settings = self._settings

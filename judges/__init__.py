@@ -1,0 +1,1 @@
+"""Judged comparisons: what skills add, with statistics and a report."""

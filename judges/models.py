@@ -1,0 +1,70 @@
+"""A model as a judge: by a rubric, or between two works. Both raise `ModelError` if it fails."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, create_model
+
+from ..backends.domain import Domain
+from ..runtime.chat import Chat, Closed, Message
+from ..runtime.templates import fill
+from .exhibits import Exhibit
+
+Winner = Literal["A", "B", "tie"]
+
+
+class Mark(Closed):
+    reason: str
+    score: int = Field(ge=0, le=10)
+
+
+class Preference(Closed):
+    reason: str
+    better: Winner
+
+
+def mark(chat: Chat, domain: Domain, brief: str, exhibit: Exhibit) -> dict[str, Mark]:
+    axes: dict = dict.fromkeys(domain.rubric, (Mark, ...))
+    shape = create_model("Marks", __base__=Closed, **axes)
+    asked = [
+        _instructions("rubric", domain, shape),
+        Message("user", [f"Brief: {brief}", *exhibit.shown]),
+    ]
+    return dict(chat.ask(asked, shape))
+
+
+def compare(chat: Chat, domain: Domain, brief: str, first: Exhibit, second: Exhibit) -> Preference:
+    """It is asked in both orders. Unless the answers agree, it is a tie."""
+
+    def ask(a: Exhibit, b: Exhibit) -> Preference:
+        parts = [f"Brief: {brief}", "A:", *a.shown, "B:", *b.shown]
+        return chat.ask(
+            [_instructions("pairwise", domain, Preference), Message("user", parts)], Preference
+        )
+
+    forward, backward = ask(first, second), ask(second, first)
+    agree = {forward.better, backward.better} == {"A", "B"}
+    return Preference(
+        reason=f"{forward.reason} With A and B swapped: {backward.reason}",
+        better=forward.better if agree else "tie",
+    )
+
+
+def overall(marks: Mapping[str, Mark], weights: Mapping[str, float]) -> float:
+    """The weighted mean, from 0 to 100. An axis with no weight has 1."""
+    return (
+        10
+        * sum(one.score * weights.get(axis, 1) for axis, one in marks.items())
+        / sum(weights.get(axis, 1) for axis in marks)
+    )
+
+
+def _instructions(name: str, domain: Domain, shape: type[BaseModel]) -> Message:
+    values = {
+        "title": domain.title,
+        "rubric": domain.rubric,
+        "schema": json.dumps(shape.model_json_schema()),
+    }
+    return Message("system", [fill(Path(__file__).with_name(f"{name}.jinja"), **values)])
