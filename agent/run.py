@@ -23,7 +23,7 @@ from ..runtime.errors import ModelError, UsageError
 from ..runtime.files import path_text
 from ..runtime.templates import fill
 from ..wiki.schema import Modality
-from ..wiki.search import Filters, Index
+from ..wiki.search.index import Filters, Index
 from ..wiki.store import Wiki, online_pool
 from .journal import Exit, Trace, keep_picture, new_folder, save
 from .selection import Selection, check_strategy, select
@@ -58,6 +58,7 @@ class Options:
     flat: bool = False  # every skill's description as one list, and nothing else of the wiki
     shortlist: str = "fusion"
     seed: int = 0
+    reach: str = ""  # names the files that it may read, in place of a brief that a model wrote
     occasion: str = ""  # runs with different ones share no cached reply
     pool: Wiki | None = None  # in place of the user's online pool
 
@@ -81,7 +82,7 @@ class Run:
             wiki,
             engines,
             pool,
-            reach=Reach(brief=brief),
+            reach=Reach(brief=options.reach or brief),
             modalities=options.modalities,
             method=options.shortlist,
         )
@@ -187,7 +188,6 @@ class Run:
     def _select(self, needs: list[str]) -> Selection:
         trace, index = self.trace, Index(self._desk.wikis)
         seed, method = self._options.seed, self._options.shortlist
-        needs = needs if method == "fusion" else []  # the paper searches with the brief alone
         return select(
             trace.brief,
             index,

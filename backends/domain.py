@@ -41,6 +41,14 @@ class Scripts(_Table):
     givens: dict[str, str] = {}  # what excerpts leave undefined; DOCUMENT is the open one
 
 
+class Sharing(_Table):
+    """How to tell a skill that sets the document's theme, and one that follows it."""
+
+    category: str
+    writes: str  # a pattern for code
+    reads: str
+
+
 class Domain(_Table):
     name: str
     title: str
@@ -70,6 +78,7 @@ class Domain(_Table):
     rubric: dict[str, str] = {}  # what a judge looks for on each axis
     imports: dict[str, str]  # names that tutorials use without importing them
     scripts: Scripts | None = None
+    sharing: Sharing | None = None
     lifting: Lifting
     taxonomy: dict[str, Category]
 

@@ -13,7 +13,8 @@ from ..runtime.sandbox.confinement import open_sandbox
 from ..runtime.sandbox.tools import Tools
 from ..runtime.sandbox.worker import Failure, Result
 from ..runtime.settings import Settings
-from ..wiki.skill import Files
+from ..wiki.skill import CODE, Files
+from ..wiki.store import shipped_code
 from .base import Attempt, Backend, Observation, Stage
 
 Value = TypeVar("Value")
@@ -39,7 +40,11 @@ class Engine:
         if not self._driver:
             self._program()  # a missing application is named before a missing sandbox
         confine = sandbox and not (self._driver or backend.is_live(settings))
-        self.tools = Tools(settings, open_sandbox(confine=confine))
+        self._no_sandbox: UnavailableError | None = None
+        try:
+            self.tools = Tools(settings, open_sandbox(confine=confine))
+        except UnavailableError as error:  # then only Stillroom's own skills may run
+            self.tools, self._no_sandbox = Tools(settings, open_sandbox(confine=False)), error
         self._remembered: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -51,6 +56,11 @@ class Engine:
 
     def close(self) -> None:
         self.tools.close()
+
+    def require_sandbox(self) -> None:
+        """Raises `UnavailableError` if there is none, and the user has not chosen to do without."""
+        if self._no_sandbox:
+            raise self._no_sandbox
 
     def rest(self) -> None:
         """End the workers that are idle. Others start when they are needed."""
@@ -90,6 +100,11 @@ class Engine:
         """Run one job, for at most `patience` times the time limit."""
         if self._driver:
             return self._driver.run(request, inputs)
+        if self._no_sandbox and (
+            request["op"] in ("adopt", "read")
+            or (CODE in inputs and inputs[CODE] not in shipped_code())
+        ):
+            self.require_sandbox()
         return self.tools.run(self._program, request, inputs, wanted, patience=patience)
 
     def ask(

@@ -1,4 +1,4 @@
-"""Recall of search on SkillsBench tasks, with no language model.
+"""Recall of search and of `route` on SkillsBench tasks, with no language model.
 
 python benchmarks/retrieval.py SKILL_USAGE_CHECKOUT AWESOME_SKILLS_CHECKOUT
 
@@ -15,8 +15,11 @@ from pathlib import Path
 
 import bm25s
 from stillroom import Wiki
+from stillroom.agent.routing import route
+from stillroom.backends.workspace.engines import Engines
+from stillroom.distill.analysis import analyze
 from stillroom.distill.importing import import_skills
-from stillroom.wiki.search import Filters, Index
+from stillroom.wiki.search.index import Filters, Index
 
 PAPER = "the paper's BM25, with bm25s's own tokenizer"
 
@@ -38,11 +41,12 @@ with tempfile.TemporaryDirectory() as scratch:
     for name, page in pool.items():
         Path(scratch, "pool", name).mkdir(parents=True)
         shutil.copy(page, Path(scratch, "pool", name))
-    wiki = Wiki(f"{scratch}/wiki")
+    wiki = Wiki(f"{scratch}/wiki", starter=False)
     names: dict[str, set[str]] = {}  # identical skills merge, so an id may stand for several
     for resource in import_skills(Path(scratch, "pool"), wiki).resources:
         for skill_id in resource.skills:
             names.setdefault(skill_id, set()).add(Path(resource.source).parent.name)
+    analyze(wiki, Engines(), 0, None)
     index = Index([wiki])
     print(f"{len(queries)} tasks, {len(pool)} skills ({len(names)} after merging)")
     cards = index.cards(Filters())
@@ -51,6 +55,8 @@ with tempfile.TemporaryDirectory() as scratch:
     plain.index(bm25s.tokenize(described, show_progress=False), show_progress=False)
 
     def search(query: str, method: str) -> list[dict]:
+        if method == "route":  # a smaller set is the start of a larger one
+            return route(query, index, Filters(), 20).shortlist
         if method != PAPER:
             return index.search(query, 20, Filters(), method)
         places, _ = plain.retrieve(
@@ -58,14 +64,13 @@ with tempfile.TemporaryDirectory() as scratch:
         )
         return [cards[at] for at in places[0]]
 
-    for method in (PAPER, "bm25", "embedding", "both", "fusion"):
+    for method in (PAPER, "bm25", "embedding", "both", "fusion", "route"):
         shares: dict[int, list[float]] = {5: [], 10: [], 20: []}
         for task in queries:
             found = search((task / "instruction.md").read_text("utf-8"), method)
             for k, each in shares.items():
                 got = {name for card in found[:k] for name in names[card["skill_id"]]}
                 each.append(len(got & answers[task]) / len(answers[task]))
+        recall = ", ".join(f"{statistics.mean(shares[k]):.1%} at {k}" for k in (5, 10))
         covered = ", ".join(f"{each.count(1) / len(each):.0%} at {k}" for k, each in shares.items())
-        print(
-            f"{method}: Recall@10 {statistics.mean(shares[10]):.1%}; tasks fully covered: {covered}"
-        )
+        print(f"{method}: recall {recall}; tasks fully covered: {covered}")

@@ -47,7 +47,10 @@ class Ledger:
             return None
         if entry.uri != resource.uri:
             self._note_move(entry, resource)
-        skills = list(filter(None, map(self._wiki.find, dict.fromkeys(entry.skills.values()))))
+        try:
+            skills = list(filter(None, map(self._wiki.find, dict.fromkeys(entry.skills.values()))))
+        except StoreError as error:
+            return ResourceReport(resource.uri, "failed", str(error))
         ids = [skill.meta.skill_id for skill in skills]
         mended = bool(entry.skills) and all(skill.status != "failed" for skill in skills)
         if done.status == "failed" and not mended:

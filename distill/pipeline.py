@@ -132,6 +132,7 @@ class _Task:
         ), self.distiller.tokens if self.blobs.travelled else Counter()
 
     def _work(self, engine: Engine) -> Yield:
+        engine.require_sandbox()
         context = Context.of(self.domain)
         try:
             evidence = gather(self.resource, context, lambda: engine)

@@ -69,6 +69,7 @@ class Receipt:
 def job_for(source: str | None, domain: str, wiki: Wiki, engines: Engines) -> tuple[Job, Ledger]:
     """The evidence of one resource, and the gates that skills from it will face."""
     context, engine = Context.of(domain), engines.get(domain)
+    engine.require_sandbox()
     ledger = Ledger(wiki, domain, engine.backend, context.cache, "submitted")
     resource, evidence = Resource("skill", "authored", "authored", "", {"": ""}), Evidence()
     if source:

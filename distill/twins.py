@@ -1,11 +1,10 @@
 """Find the skill that a candidate repeats."""
 
 import contextlib
-import threading
-from pathlib import Path
 from typing import Any
 
 from ..runtime.errors import StoreError
+from ..wiki.search.catalogue import open_catalogue
 from ..wiki.skill import Skill
 from ..wiki.store import Wiki
 from .candidate import Candidate
@@ -14,8 +13,6 @@ from .candidate import Candidate
 class Twins:
     def __init__(self, wiki: Wiki | None, domain: str) -> None:
         self._wiki, self._domain = wiki, domain
-        self._seen: dict[Path, tuple[int, str]] = {}  # when its record changed, and its fingerprint
-        self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another machine has no wiki. Its repeats are found when they are admitted."""
@@ -25,14 +22,10 @@ class Twins:
         """The skill in the wiki that was admitted with the same code."""
         if self._wiki is None:
             return None
-        wanted = candidate.fingerprint()
-        with self._lock:
-            for folder in self._wiki.folders(self._domain):
-                with contextlib.suppress(OSError, StoreError):
-                    changed = (folder / "meta.json").stat().st_mtime_ns
-                    if self._seen.get(folder, (0, ""))[0] != changed:
-                        origin = self._wiki.read(folder).meta.origin
-                        self._seen[folder] = changed, origin.fingerprint if origin else ""
-                    if self._seen[folder][1] == wanted:
-                        return self._wiki.read(folder)
+        for skill_id in open_catalogue([self._wiki]).with_fingerprint(
+            self._domain, candidate.fingerprint()
+        ):
+            with contextlib.suppress(StoreError):
+                if skill := self._wiki.find(skill_id):
+                    return skill
         return None

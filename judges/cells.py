@@ -24,7 +24,7 @@ from ..runtime.errors import (
     UsageError,
 )
 from ..runtime.files import path_text, regular_files, text_path
-from ..wiki.search import Filters, Index
+from ..wiki.search.index import Filters, Index
 from ..wiki.store import Wiki
 from .design import Condition, Design
 from .exhibits import Exhibit, of_file, of_workspace
@@ -111,7 +111,7 @@ class CellTask:
             cell.failure = "With no model and no skills, nothing is made."
             return Exhibit()
         wiki = Wiki(Path(self.pool), starter=False)
-        picks = select(self.brief, Index([wiki]), Filters(cell.domain), "fusion", None).picks
+        picks = select(self.brief, Index([wiki]), Filters(cell.domain), "network", None).picks
         workspace = Workspace.start(cell.domain, engines, home=folder.parent)
         outcomes = [workspace.apply(wiki.get(pick["skill_id"]), {}) for pick in picks]
         cell.skills = [str(one.skill_id) for one in outcomes if one.status == "applied"]

@@ -31,9 +31,9 @@ class _Table(BaseModel):
 class Condition(_Table):
     name: str = Field(min_length=1)
     model: str | None = None
-    strategy: Literal["metabrowse", "fusion", "bm25", "embedding", "both", "random", "none"] = (
-        "metabrowse"
-    )
+    strategy: Literal[
+        "metabrowse", "network", "fusion", "bm25", "embedding", "both", "random", "none"
+    ] = "metabrowse"
     flat: bool = False
     modalities: list[Modality] = ["text", "code", "visual"]
     sources: (

@@ -4,6 +4,7 @@ import itertools
 import random
 from pathlib import Path
 
+from ..wiki.network import load_network, save_network
 from ..wiki.skill import Skill
 from ..wiki.store import Wiki
 from .design import Condition, Design
@@ -31,3 +32,5 @@ def freeze(wiki: Wiki, design: Design, condition: Condition, folder: Path) -> No
     for domain in design.domains if condition.has_skills else ():
         for skill in chosen(wiki, design, condition, domain):
             pool.write(skill.meta, skill.files)
+    if condition.has_skills and design.shortlist == "fusion":
+        save_network(pool, load_network(wiki))

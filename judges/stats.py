@@ -15,9 +15,7 @@ def interval(values: Sequence[float]) -> tuple[float, float] | None:
     """The 95% percentile bootstrap interval of their mean."""
     if len(values) < 2:
         return None
-    found = stats.bootstrap(
-        [values], np.mean, n_resamples=_RESAMPLES, method="percentile", random_state=0
-    )  # pyright: ignore[reportCallIssue]
+    found = stats.bootstrap([values], np.mean, n_resamples=_RESAMPLES, method="percentile", rng=0)
     return float(found.confidence_interval.low), float(found.confidence_interval.high)
 
 
@@ -91,5 +89,5 @@ def krippendorff(units: Sequence[Sequence[Any]], *, nominal: bool) -> float | No
         )
 
     shared = [unit for unit in units if len(unit) > 1]
-    expected = shared and disagreement([value for unit in shared for value in unit])
+    expected = disagreement([value for unit in shared for value in unit]) if shared else 0
     return 1 - sum(map(disagreement, shared)) / expected if expected else None

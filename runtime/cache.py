@@ -35,6 +35,10 @@ class Cache:
         Path(shutil.move(path, target.with_name(f".{uuid.uuid4().hex}.partial"))).replace(target)
         return blob
 
+    def has(self, blob: str) -> bool:
+        """A damaged one counts as missing."""
+        return self.path(blob).is_file() and file_hash(self.path(blob)) == blob
+
     def get(self, blob: str) -> bytes:
         return self.path(blob).read_bytes()
 

@@ -18,7 +18,7 @@ from . import pacing
 from .cache import Cache
 from .errors import ModelError, UnavailableError
 from .files import digest, picture_type
-from .settings import Settings
+from .settings import Settings, load_settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -222,3 +222,9 @@ def _read(reply: Reply, shape: type[Shape]) -> Shape | str:
     return (
         "was cut off at the token limit." if reply.cut_off else problem or "holds no JSON object."
     )
+
+
+def named_chat(model: str | None) -> Chat | None:
+    """None unless a model is named, here or in the settings."""
+    settings = load_settings()
+    return Chat(name, settings) if (name := model or settings.model) else None

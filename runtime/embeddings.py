@@ -21,7 +21,13 @@ class Embedder:
 
         model, tokenizer = (_locate(name, file) for file in _FILES)
         self.name = name
-        self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry(
+            "session.intra_op.allow_spinning", "0"
+        )  # other work shares the cores
+        self._session = onnxruntime.InferenceSession(
+            model, options, providers=["CPUExecutionProvider"]
+        )
         self._tokenizer = Tokenizer.from_file(tokenizer)
         self._tokenizer.enable_truncation(_TOKENS)
         self._tokenizer.no_padding()

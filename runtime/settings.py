@@ -19,18 +19,26 @@ class Settings(BaseSettings):
 
     wiki: Path | None = None
     starter: bool = True
+    allow_unsafe: bool = False
+    tree_size: PositiveInt = 5000
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("stillroom"))
     data: Path = Field(default_factory=lambda: platformdirs.user_data_path("stillroom"))
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     searchers: str = "youtube,github,stackexchange"
 
+    sandbox: Literal["bubblewrap", "landlock", "seatbelt"] | None = None
     time_limit: PositiveFloat = 60
     memory_mb: PositiveInt = 4096
     max_processes: PositiveInt = 32
     output_mb: PositiveInt = 16
     disk_mb: PositiveInt = 2048
     max_file_mb: PositiveInt = 64
+    max_files: PositiveInt = 100_000
+    max_depth: PositiveInt = 64
+    max_expanded_mb: PositiveInt = 2048
+    max_megapixels: int = Field(default=100, ge=1, le=170)
+    max_clone_mb: PositiveInt = 4096
     preview_size: int = Field(default=512, ge=64, le=4096)
 
     max_pages: PositiveInt = 100

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 
-def fill(path: Path, **values: Any) -> str:
+def fill(path: Path, /, **values: Any) -> str:
     """Fill a template. In one for HTML, values are escaped. They are never read as template code."""
     return _template(path).render(**values)
 

@@ -1,6 +1,7 @@
 """Make the starter skills from `starters/`, through `stillroom submit` and its gates.
 
 python scripts/build_starters.py DOMAIN [FUNCTION...]
+python scripts/build_starters.py network      afterwards, to find their relations again
 
 Each public function there is a skill, and gets a copy of the helpers that it uses. Its docstring is
 its name and effect, and then a paragraph for each of Category, Tags, Use, How, Pitfalls and its parameters.
@@ -19,6 +20,7 @@ from typing import Any
 
 from PIL import Image
 from stillroom.backends.worker.snippets import borrow, import_block
+from stillroom.wiki.network import SHIPPED, Network
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sys.executable).parent
@@ -115,5 +117,14 @@ def main(domain: str, *names: str) -> int:
     return int(any(report["status"] != "distilled" for report in reports))
 
 
+def network() -> None:
+    SHIPPED.write_text(Network().model_dump_json())
+    with tempfile.TemporaryDirectory() as wiki:
+        subprocess.run(
+            [TOOLS / "stillroom", "analyze", "--budget", "1000", "--wiki", wiki], check=True
+        )
+        shutil.copyfile(Path(wiki, ".stillroom/network.json"), SHIPPED)
+
+
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(network() if sys.argv[1:] == ["network"] else main(*sys.argv[1:]))

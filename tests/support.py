@@ -194,3 +194,21 @@ class _Handler(BaseHTTPRequestHandler):
 def completion(text, finish="stop", **message):
     choice = {"index": 0, "finish_reason": finish, "message": {"content": text, **message}}
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+
+
+def tool_call(name, **arguments):
+    made = {
+        "id": "c",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
+    return completion(None, "tool_calls", tool_calls=[made])
+
+
+def contents(wiki):
+    """Every file of every skill, to compare two wikis by."""
+    return {
+        f"{one.meta.skill_id}/{name}": data
+        for one in wiki.skills(hidden=True)
+        for name, data in (one.files | {"meta.json": one.meta.encode()}).items()
+    }

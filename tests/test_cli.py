@@ -72,12 +72,17 @@ def test_a_wrong_setting_is_named():
 
 def test_without_a_sandbox_it_refuses_until_told(tmp_path):
     call = ("distill", "-d", "blender", write(tmp_path / "ring.py", RING), "--wiki", tmp_path / "w")
-    assert "--no-sandbox" in run(*call, PATH=str(tmp_path))[1]["error"]["remedy"]
-    assert run(*call, "--no-sandbox", PATH=str(tmp_path))[1]["skills"][0]["status"] == "verified"
+    assert "--no-sandbox" in run(*call, STILLROOM_SANDBOX="seatbelt")[1]["error"]["remedy"]
+    assert (
+        run(*call, "--no-sandbox", STILLROOM_SANDBOX="seatbelt")[1]["skills"][0]["status"]
+        == "verified"
+    )
 
 
 def test_doctor_names_what_is_missing(tmp_path):
     assert run("doctor")[0] == 0
-    status, report = run("doctor", PATH=str(tmp_path), STILLROOM_BLENDER="absent")
+    status, report = run(
+        "doctor", PATH=str(tmp_path), STILLROOM_BLENDER="absent", STILLROOM_SANDBOX="bubblewrap"
+    )
     missing = {check["name"] for check in report["checks"] if not check["ok"] and check["remedy"]}
     assert (status, missing) == (1, {"sandbox", "blender", "excel", "ppt", "web", "git"})

@@ -22,7 +22,7 @@ from stillroom.backends.registry import domain_names, load_backend
 from stillroom.judges import stats
 from stillroom.judges.design import PRESETS, read_design
 from stillroom.judges.pools import chosen
-from support import PROGRAM, Server, completion, picture, run, write
+from support import PROGRAM, Server, completion, picture, run, tool_call, write
 
 HOSTILE = "<img src=x onerror=document.title='run'> =1+1 Фланец"
 DESIGN = f"""
@@ -33,15 +33,6 @@ briefs.cad = ["A flange {HOSTILE}", "A plate with holes", "Nothing at all"]
 conditions = [{{ name = "armless", strategy = "none" }}, {{ name = "armoured", strategy = "fusion" }}]
 """
 LINE = "drawing.modelspace().add_lwpolyline([(0, 0), (50, 30), (90, 0)])"
-
-
-def call(name, **arguments):
-    made = {
-        "id": "c",
-        "type": "function",
-        "function": {"name": name, "arguments": json.dumps(arguments)},
-    }
-    return completion(None, "tool_calls", tool_calls=[made])
 
 
 def scripted(body):
@@ -70,8 +61,8 @@ def scripted(body):
     if "tool_call_id" in said or "Nothing at all" in said:
         return completion("Done.")
     if "apply_skill" in json.dumps(body["tools"]):
-        return call("apply_skill", skill_id="starter-flange-bolt-circle")
-    return call("run_code", code=LINE)
+        return tool_call("apply_skill", skill_id="starter-flange-bolt-circle")
+    return tool_call("run_code", code=LINE)
 
 
 def bench(server, *arguments):
@@ -247,7 +238,8 @@ def test_sound_is_judged_by_ear_and_an_outside_agent_is_a_command(server, tmp_pa
         STILLROOM_STARTER="1",
     )
     command = json.dumps([sys.executable, "-c", agent, "{brief}", str(song), "{out}"])
-    design = 'domains = ["reaper"]\naudio_judge = "ear"\npairwise = false\nbriefs.reaper = ["$(a) {out}", "b"]\n'
+    design = 'domains = ["reaper"]\naudio_judge = "ear"\npairwise = false\n'
+    design += 'briefs.reaper = ["$(a) {out}", "b"]\n'
     design += '[[conditions]]\nname = "folder"\nartifacts = "made"\n'
     design += f'[[conditions]]\nname = "outside"\ncommand = {command}\n'
     server.script = scripted

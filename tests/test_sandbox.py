@@ -1,25 +1,32 @@
 """What any sandbox must hold, tried with a worker that simply runs the skill."""
 
+import shutil
 import socket
+import subprocess
+import sys
 import uuid
 from pathlib import Path
 
 import psutil
 import pytest
+from stillroom.backends.blender.locate import BLENDER
 from stillroom.runtime.errors import UnavailableError
 from stillroom.runtime.sandbox.confinement import open_sandbox
 from stillroom.runtime.sandbox.limits import Limits
 from stillroom.runtime.sandbox.pool import Pool
 from stillroom.runtime.sandbox.program import python_program
+from stillroom.runtime.sandbox.tools import Tools
 from stillroom.runtime.settings import Settings
-from support import ROOT, skill, write
+from support import ROOT, run, skill, write
 
+OUT_OF_REACH = ("FileNotFoundError", "PermissionError")
 WORKER = "def start():\n    return {}\ndef handle(job):\n    return job.apply(None) or {}\n"
 SMALL = {"memory_mb": 200, "max_processes": 5, "output_mb": 1, "disk_mb": 8}
 
 
-@pytest.fixture
-def pool(tmp_path, monkeypatch):
+@pytest.fixture(params=["bubblewrap", "landlock"])
+def pool(tmp_path, monkeypatch, request):
+    monkeypatch.setenv("STILLROOM_SANDBOX", request.param)
     monkeypatch.setenv("SECRET_TOKEN", "hunter2")
     worker = write(tmp_path / "worker/__init__.py", WORKER).parent
     opened = Pool(python_program(worker), open_sandbox())
@@ -63,8 +70,8 @@ def test_secrets_are_in_no_environment_that_it_can_read(job):
 
 def test_the_users_files_are_out_of_view(job, tmp_path):
     private = write(tmp_path / "private.txt", "mine")
-    assert "FileNotFoundError" in job(f"open({str(private)!r})").failure.message
-    assert "FileNotFoundError" in job(f"open({str(ROOT / 'pyproject.toml')!r})").failure.message
+    assert job(f"open({str(private)!r})").failure.message.startswith(OUT_OF_REACH)
+    assert job(f"open({str(ROOT / 'pyproject.toml')!r})").failure.message.startswith(OUT_OF_REACH)
     at_home = job(f"return {{'names': os.listdir({str(Path.home())!r})}}").value.get("names", [])
     assert not {".bashrc", ".profile", ".ssh", ".config"} & set(at_home)
 
@@ -78,7 +85,7 @@ def test_only_its_own_folder_is_writable(job, tmp_path):
 def test_a_loopback_listener_is_out_of_reach(job):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         result = job(f"import socket; socket.create_connection({listener.getsockname()}, 2)")
-        assert "ConnectionRefusedError" in result.failure.message
+        assert result.failure.message.startswith(("ConnectionRefusedError", "PermissionError"))
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
@@ -128,7 +135,7 @@ def test_the_control_channel_is_closed_to_a_skill(job):
     """)
     assert own.value["links"]
     assert not [link for link in own.value["links"] if "socket" in link]
-    assert "PermissionError" in job("os.readlink('/proc/1/fd/0')").failure.message
+    assert "PermissionError" in job("os.readlink(f'/proc/{os.getppid()}/fd/0')").failure.message
 
 
 def test_a_job_sees_nothing_of_the_last_or_of_another_worker(job, pool):
@@ -136,10 +143,81 @@ def test_a_job_sees_nothing_of_the_last_or_of_another_worker(job, pool):
     after = job("return {'files': os.listdir(), 'marked': hasattr(sys, 'mark')}")
     assert after.value == {"files": ["output.log"], "marked": False}
     with pool.borrow():
-        assert "FileNotFoundError" in job(f"os.listdir({folder!r})").failure.message
+        assert job(f"os.listdir({folder!r})").failure.message.startswith(OUT_OF_REACH)
 
 
 def test_a_missing_sandbox_names_the_remedy(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
+    assert open_sandbox().name == "landlock"
+    monkeypatch.setenv("STILLROOM_SANDBOX", "bubblewrap")
     with pytest.raises(UnavailableError, match=r"apt-get install bubblewrap.*--no-sandbox"):
         open_sandbox()
+
+
+def test_the_users_processes_sockets_and_permissions_are_out_of_reach(job, tmp_path):
+    private = write(tmp_path / "private.txt", "mine")
+    before = private.stat()
+    with subprocess.Popen(["sleep", "30"]) as theirs, socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address := f"\0stillroom-{uuid.uuid4()}")
+        listener.listen()
+        assert job(f"os.kill({theirs.pid}, 9)").failure
+        assert job(f"import socket; socket.socket(socket.AF_UNIX).connect({address!r})").failure
+        for change in ("chmod({}, 0o777)", "utime({}, (1, 1))", "truncate({}, 0)", "remove({})"):
+            job("os." + change.format(repr(str(private))))
+        assert (theirs.poll(), private.stat()) == (None, before)
+        theirs.kill()
+
+
+def test_where_nothing_can_fork_each_job_has_a_process(tmp_path):
+    worker = write(tmp_path / "w/__init__.py", f"import os\ndel os.fork\n{WORKER}").parent
+    code = {
+        "code/skill.py": b"import os\ndef apply(_):\n    print('said')\n    return {'pid': os.getpid()}"
+    }
+    tools, program = Tools(Settings(), open_sandbox(confine=False)), lambda: python_program(worker)
+    first, second = (tools.run(program, {}, code) for _ in range(2))
+    tools.close()
+    assert (first.output, first.value != second.value) == ("said\n", True)
+
+
+@pytest.mark.parametrize(
+    "skill_id",
+    ["cover-slide", "typed-table", "hero-section", "turned-vessel", "drilled-plate", "bass-line"],
+)
+def test_every_application_works_under_landlock(skill_id, tmp_path):
+    own = {"STILLROOM_SANDBOX": "landlock", "STILLROOM_STARTER": "1"}
+    assert run("verify", f"starter-{skill_id}", "--wiki", tmp_path, **own)[1]["skills"][0][
+        "exec_ok"
+    ]
+
+
+def test_with_no_sandbox_only_unmodified_starter_skills_run(tmp_path, wiki):
+    own = {"STILLROOM_SANDBOX": "seatbelt", "STILLROOM_STARTER": "1"}
+    call = ("apply", "starter-drilled-plate", "--out", tmp_path / "a.dxf", "--wiki", wiki.root)
+    assert run(*call, **own)[0] == 0
+    assert "--no-sandbox" in run("inspect", tmp_path / "a.dxf", **own)[1]["error"]["remedy"]
+    shutil.copytree(
+        ROOT / "skills_wiki/cad/starter-drilled-plate",
+        copy := wiki.root / "cad/starter-drilled-plate",
+    )
+    with (copy / "code/skill.py").open("a") as code:
+        code.write("print('changed')\n")
+    assert "--no-sandbox" in run(*call, **own)[1]["error"]["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("platform", "place", "command"),
+    [
+        ("darwin", "Applications/Blender.app/Contents/MacOS/Blender", "brew install"),
+        ("win32", "Blender Foundation/Blender 4.5/blender.exe", "winget install"),
+    ],
+)
+def test_applications_are_sought_in_their_usual_places(
+    tmp_path, monkeypatch, platform, place, command
+):
+    for name in ("HOME", "PROGRAMFILES"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(UnavailableError, match=command):
+        BLENDER.find(None)
+    assert write(tmp_path / place, "") == BLENDER.find(None)

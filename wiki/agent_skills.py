@@ -18,9 +18,11 @@ _MARK = "generator: stillroom"
 _DESCRIPTION = 1024
 
 
-def export_skills(skills: Sequence[Skill], folder: Path, *, each: bool) -> list[Path]:
-    """One router for each domain, as agents list only so many skills; or one for `each` skill."""
-    bundles = {} if each else _routers(skills)
+def export_skills(
+    skills: Sequence[Skill], folder: Path, *, each: bool, package: str | None = None
+) -> list[Path]:
+    """One router for each domain or package, as agents list only so many skills; or one for `each` skill."""
+    bundles = {} if each else _routers(skills, package)
     for skill in skills if each else ():
         name = slugify(skill.meta.skill_id)[-64:].strip("-")
         about = f"{skill.meta.skill_name}: {skill.meta.applicability}"
@@ -36,11 +38,12 @@ def export_skills(skills: Sequence[Skill], folder: Path, *, each: bool) -> list[
     return [_replace(folder / name, files) for name, files in bundles.items()]
 
 
-def _routers(skills: Sequence[Skill]) -> dict[str, dict[str, bytes]]:
+def _routers(skills: Sequence[Skill], package: str | None) -> dict[str, dict[str, bytes]]:
     routers = {}
-    for domain in dict.fromkeys(skill.meta.domain for skill in skills):
+    for domain in dict.fromkeys(package or skill.meta.domain for skill in skills):
         own = sorted(
-            (s for s in skills if s.meta.domain == domain), key=lambda s: s.meta.category_path
+            (s for s in skills if package or s.meta.domain == domain),
+            key=lambda s: s.meta.category_path,
         )
         name = slugify(f"stillroom-{domain}", max_length=64)
         topics = ", ".join(

@@ -26,6 +26,7 @@ class Source(_Stored):
     sections: list[str] = []
     lines: list[tuple[int, int]] = []
     seconds: list[tuple[float, float]] = []
+    frames: list[float] = []  # the second of visual/source-1.jpg, and so on
     title: str | None = None
     channel: str | None = None
 
@@ -68,6 +69,19 @@ class Origin(_Stored):
     content_hash: str = ""
 
 
+class Grade(_Stored):
+    grade: Literal["Good", "Average", "Poor"]
+    evidence: list[str]
+
+
+class Review(_Stored):
+    """A model's grades, which hold only for the content that it read."""
+
+    model: str
+    content_hash: str
+    grades: dict[str, Grade]
+
+
 class Meta(_Stored):
     format: int = FORMAT
     skill_id: str
@@ -85,6 +99,7 @@ class Meta(_Stored):
     verification: list[Run] = []
     pending: str | None = None  # why it could not be run here, and what will run it
     origin: Origin | None = None
+    review: Review | None = None
 
     def encode(self) -> bytes:
         return self.model_dump_json(indent=2).encode() + b"\n"

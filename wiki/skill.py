@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..runtime.files import digest, path_text, regular_files
-from .schema import Meta, Modality, Run, Status
+from .safety import grade_safety, worse
+from .schema import Grade, Meta, Modality, Run, Status
 
 CODE = "code/skill.py"
 ASSETS = "code/assets/"
@@ -99,6 +100,38 @@ class Skill:
         """Whether a person wrote or changed any of it, even if it has been verified since."""
         origin = self.meta.origin
         return origin is None or origin.content_hash != content_hash(self.meta, self.files)
+
+    @property
+    def reviewed(self) -> dict[str, Grade]:
+        review = self.meta.review
+        return (
+            review.grades
+            if review and review.content_hash == content_hash(self.meta, self.files)
+            else {}
+        )
+
+    @cached_property
+    def safety(self) -> Grade:
+        """By rule. A model's review can only lower it."""
+        meta, attached = self.meta, read_files(self.path, "text/files")
+        texts = {
+            OVERVIEW: self.text(OVERVIEW),
+            CODE: self.text(CODE),
+            "meta.json": " ".join([meta.skill_name, meta.applicability, *meta.tags]),
+        }
+        found = grade_safety(
+            texts
+            | {
+                name: data.decode(errors="replace")
+                for name, data in attached.items()
+                if b"\0" not in data
+            }
+        )
+        return worse(found, self.reviewed.get("safety"))
+
+    @property
+    def is_unsafe(self) -> bool:
+        return self.safety.grade == "Poor"
 
     def text(self, name: str) -> str:
         """One of its text files, or nothing."""

@@ -1,6 +1,7 @@
 """The wiki: one folder per skill, written atomically and safe with several writers."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import logging
@@ -13,11 +14,11 @@ from filelock import FileLock
 from pydantic import ValidationError
 from slugify import slugify
 
-from ..runtime.errors import NotFoundError, StoreError, UsageError
+from ..runtime.errors import NotFoundError, StoreError, UsageError, first_problem
 from ..runtime.files import path_text, text_path, write_atomically
 from ..runtime.settings import load_settings
 from .schema import FORMAT, Meta
-from .skill import HIDDEN, PROVEN, SOURCES, Files, Skill
+from .skill import CODE, HIDDEN, PROVEN, SOURCES, Files, Skill
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,9 @@ class Wiki:
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(f"The wiki {path_text(self.root)} is a file, not a folder.")
         self.state = self.root / ".stillroom"
+        self.changes = (
+            self.state / "changes.log"
+        )  # ids, so that an index need not look at every skill
         self._lock = FileLock(self.state / "lock")
 
     def skills(
@@ -64,7 +68,11 @@ class Wiki:
             found = [skill for skill in found if skill.status in PROVEN]
         elif not hidden:
             found = [skill for skill in found if skill.status not in HIDDEN]
-        return found
+        return (
+            found
+            if hidden or load_settings().allow_unsafe
+            else [one for one in found if not one.is_unsafe]
+        )
 
     def folders(self, domain: str | None = None) -> list[Path]:
         self._settle()
@@ -79,7 +87,7 @@ class Wiki:
         return [found[key] for key in sorted(found)]
 
     def find(self, skill_id: str) -> Skill | None:
-        folder = self._folder(skill_id)
+        folder = self.folder_of(skill_id)
         return self.read(folder) if folder else None
 
     def get(self, skill_id: str) -> Skill:
@@ -100,6 +108,7 @@ class Wiki:
                 aside.parent.mkdir(parents=True, exist_ok=True)
                 folder.rename(aside)
             staged.rename(folder)
+            self._note(folder)
         return Skill(folder, meta)
 
     def update(self, skill: Skill, meta: Meta, files: Files | None = None) -> Skill:
@@ -107,9 +116,10 @@ class Wiki:
         with self.writing():
             if is_shipped(skill.path):
                 write_atomically(self.local_runs(skill.path), meta.encode())
-                return Skill(skill.path, meta)
-            for name, data in {**(files or {}), **_records(meta)}.items():
-                write_atomically(_inside(skill.path, name), data)
+            else:
+                for name, data in {**(files or {}), **_records(meta)}.items():
+                    write_atomically(_inside(skill.path, name), data)
+            self._note(skill.path)
         return Skill(skill.path, meta)
 
     def remove(self, skill_id: str) -> None:
@@ -120,7 +130,8 @@ class Wiki:
             )
         with self.writing():
             (self.state / "staging").mkdir(exist_ok=True)
-            self._require(skill_id).rename(self.state / "staging" / skill_id)
+            (folder := self._require(skill_id)).rename(self.state / "staging" / skill_id)
+            self._note(folder)
 
     def local_runs(self, shipped: Path) -> Path:
         """Where this wiki records its own runs of a starter skill."""
@@ -137,6 +148,10 @@ class Wiki:
             finally:
                 self._recover()
 
+    def _note(self, folder: Path) -> None:
+        with self.changes.open("a", encoding="utf-8") as stream:
+            stream.write(f"{path_text(folder.name)}\n")
+
     def _recover(self) -> None:
         """Put back a skill whose replacement never arrived, and clear what is half written."""
         for aside in self.state.glob("replaced/*/*"):
@@ -152,7 +167,7 @@ class Wiki:
             with self.writing():
                 pass
 
-    def _folder(self, skill_id: str) -> Path | None:
+    def folder_of(self, skill_id: str) -> Path | None:
         self._settle()
         places = [
             parent / skill_id for root in (self.root, STARTERS) for parent in _subfolders(root)
@@ -165,7 +180,7 @@ class Wiki:
         return self.starter if is_shipped(folder) else folder.parent.parent == self.root
 
     def _require(self, skill_id: str) -> Path:
-        if folder := self._folder(skill_id):
+        if folder := self.folder_of(skill_id):
             return folder
         raise NotFoundError(
             f"There is no skill {skill_id!r} in {path_text(self.root)}.",
@@ -183,9 +198,7 @@ class Wiki:
                 )
             meta = Meta.model_validate(stored)
         except ValidationError as error:
-            problem = error.errors()[0]
-            key = ".".join(map(str, problem["loc"]))
-            raise StoreError(f"{where} is not valid: {key}: {problem['msg']}.") from None
+            raise StoreError(f"{where} is not valid: {first_problem(error)}") from None
         except (OSError, ValueError) as error:
             raise StoreError(f"{where} cannot be read: {error}.") from None
         # The folders are the truth: a copied or renamed one is a skill under its new name.
@@ -204,6 +217,11 @@ class Wiki:
 
 def is_shipped(folder: Path) -> bool:
     return folder.name.startswith(_STARTER) and folder.parent.parent == STARTERS
+
+
+@functools.cache
+def shipped_code() -> set[bytes]:
+    return {file.read_bytes() for file in STARTERS.glob(f"*/{_STARTER}*/{CODE}")}
 
 
 def online_pool() -> Wiki:

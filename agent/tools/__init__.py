@@ -9,6 +9,8 @@ TOOLS = {
         Tool(library.list_categories, reads_only=True),
         Tool(library.list_skills, reads_only=True),
         Tool(library.search_skills, reads_only=True),
+        Tool(library.browse_tree, reads_only=True),
+        Tool(library.route_brief, reads_only=True),
         Tool(library.read_skill, reads_only=True),
         Tool(workbench.open_workspace),
         Tool(workbench.apply_skill),

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from ...backends.workspace.arguments import Reach
 from ...backends.workspace.engines import Engines
-from ...runtime.errors import NotFoundError, StillroomError, UsageError
+from ...runtime.errors import NotApplicableError, NotFoundError, StillroomError, UsageError
 from ...wiki.schema import Modality
 from ...wiki.skill import Skill
 from ...wiki.store import Wiki
@@ -36,6 +36,11 @@ class Desk:
 
     def skill(self, skill_id: str) -> Skill:
         if found := next(filter(None, (wiki.find(skill_id) for wiki in self.wikis)), None):
+            if found.is_unsafe and not self.engines.settings.allow_unsafe:
+                raise NotApplicableError(
+                    f"{skill_id} is hidden, as its safety is Poor.",
+                    "The user can see why with `stillroom evaluate`.",
+                )
             return found
         raise NotFoundError(f"There is no skill {skill_id!r}.", "`search_skills` gives the ids.")
 

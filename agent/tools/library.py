@@ -25,7 +25,7 @@ _LONGEST_TEXT = 60_000
 
 def list_categories(desk: Desk) -> Reply:
     """List the domains (applications), their categories, and how many skills each category has."""
-    from ...wiki.search import Filters, Index
+    from ...wiki.search.index import Filters, Index
 
     cards = Index(desk.wikis).cards(Filters())
     domains: dict[str, Any] = {}
@@ -48,7 +48,7 @@ def list_skills(
     page: Annotated[int, Field(ge=1)] = 1,
 ) -> Reply:
     """Browse the cards of skills, 40 to a page. To find one for a task, use `search_skills`."""
-    from ...wiki.search import Filters, Index
+    from ...wiki.search.index import Filters, Index
 
     cards = Index(desk.wikis).cards(Filters(domain or None, category, None, statuses))
     shown = cards[(page - 1) * _PAGE : page * _PAGE]
@@ -73,7 +73,7 @@ def search_skills(
     """Find the skills that fit a need, best first, with their parameters' defaults. Search once for
     each part of a task. A `verified` skill has run in the real software; a `reference` has no code.
     """
-    from ...wiki.search import Filters, Index
+    from ...wiki.search.index import Filters, Index
 
     cards = Index(desk.wikis).search(
         query, k, Filters(domain or None, category, source, statuses), desk.method
@@ -86,6 +86,49 @@ def search_skills(
             ]
         }
     )
+
+
+def browse_tree(
+    desk: Desk,
+    path: Annotated[
+        str, Field(description="A branch from an earlier call. Empty is the root.")
+    ] = "",
+) -> Reply:
+    """Descend the capability tree, to see what the library can do when you have no words to search with.
+    You get a branch's own branches, with their sizes, and the skills that lie directly on it.
+    """
+    from ...wiki.search.index import Filters, Index
+    from ...wiki.tree import descend
+
+    index = Index(desk.wikis)
+    branches, cards = descend(index.cards(Filters()), index.network, path)
+    return Reply(
+        {
+            "branches": branches,
+            "skills": [*map(short_card, cards[:_PAGE])],
+            "more": len(cards[_PAGE:]),
+        }
+    )
+
+
+def route_brief(
+    desk: Desk,
+    brief: Annotated[str, Field(description="The whole task.")],
+    domain: Domain = "",
+    k: Annotated[int, Field(ge=1, le=20, description="At most this many.")] = 5,
+) -> Reply:
+    """Get a set of skills that together cover a whole task, in the order in which to apply them, with what
+    each is for and how they relate. Start here, and use `search_skills` for what is still missing.
+    """
+    from ...wiki.search.index import Filters, Index
+    from ..routing import prompt_for, route
+
+    chosen = route(brief, Index(desk.wikis), Filters(domain or None), k)
+    skills = [
+        short_card(card) | {"parameters": defaults(desk.skill(card["skill_id"]))}
+        for card in chosen.picks
+    ]
+    return Reply({"skills": skills, "gaps": chosen.gaps}, [prompt_for(brief, chosen)])
 
 
 def read_skill(
@@ -137,8 +180,8 @@ def views(skill: Skill, parts: Sequence[Modality], most_pictures: int) -> list[s
 
 
 def short_card(card: dict[str, Any]) -> dict[str, Any]:
-    kept = ("skill_id", "skill_name", "domain", "status", "applicability", "effect")
-    return {key: card[key] for key in kept if card[key]} | {
+    kept = ("skill_id", "skill_name", "domain", "status", "applicability", "effect", "variants")
+    return {key: card[key] for key in kept if card.get(key)} | {
         "category": "/".join(card["category_path"])
     }
 

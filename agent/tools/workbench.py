@@ -11,6 +11,7 @@ from ...backends.workspace.exporting import export
 from ...backends.workspace.record import Outcome
 from ...backends.workspace.workspace import Workspace
 from ...runtime.errors import UsageError
+from ...wiki.shelves import note_use
 from .base import Desk, Reply
 from .library import Domain, SkillId
 
@@ -59,11 +60,11 @@ def apply_skill(
     """Run a skill's code, as it is, on the document. A step that is `failed` or `not_applicable`
     changes nothing. To try other parameters, undo the step first.
     """
-    return _told(
-        Workspace.open(workspace, desk.engines).apply(
-            desk.skill(skill_id), parameters, desk.reach, allow_loss=allow_loss
-        )
-    )
+    opened = Workspace.open(workspace, desk.engines)
+    outcome = opened.apply(desk.skill(skill_id), parameters, desk.reach, allow_loss=allow_loss)
+    if outcome.status == "applied":
+        note_use(desk.wiki, skill_id)
+    return _told(outcome)
 
 
 def run_code(

@@ -8,10 +8,12 @@ import typer
 
 from ...runtime.errors import StillroomError, UsageError
 from . import (
+    analyze,
     apply,
     bench,
     distill,
     doctor,
+    evaluate,
     evidence,
     export,
     importing,
@@ -25,8 +27,11 @@ from . import (
     run,
     search,
     serve,
+    shelves,
     show,
     submit,
+    tasks,
+    ui,
     verify,
 )
 from .common import print_json, say
@@ -46,6 +51,10 @@ app.command("search")(search.command)
 app.command("route")(route.command)
 app.command("show")(show.command)
 app.command("verify")(verify.command)
+app.command("evaluate")(evaluate.command)
+app.command("analyze")(analyze.command)
+app.command("pin")(shelves.pin)
+app.command("package")(shelves.package)
 app.command("remove")(remove.command)
 app.command("promote")(promote.command)
 app.command("export")(export.command)
@@ -54,6 +63,8 @@ app.command("inspect")(inspecting.command)
 app.command("run")(run.command)
 app.command("judge")(judge.command)
 app.command("bench")(bench.command)
+app.command("tasks")(tasks.command)
+app.command("ui")(ui.command)
 app.command("mcp")(serve.command)
 app.command("link")(link.command)
 app.command("doctor")(doctor.command)

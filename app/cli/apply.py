@@ -47,6 +47,7 @@ def command(
     from ...runtime.errors import NotApplicableError, UsageError
     from ...runtime.files import path_text
     from ...runtime.settings import load_settings
+    from ...wiki.shelves import note_use
     from ...wiki.skill import CODE
     from ...wiki.store import Wiki
 
@@ -69,6 +70,8 @@ def command(
             workspace.apply(step.skill, step.parameters, step.reach, allow_loss=allow_loss)
             for step in planned
         ]
+        for one in (one for one in outcomes if one.status == "applied"):
+            note_use(Wiki(wiki), str(one.skill_id))
         report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
         if workspace.record.steps:
             report |= dataclasses.asdict(export(workspace, out)) if out else {}

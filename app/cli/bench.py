@@ -1,7 +1,7 @@
 """`stillroom bench`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -117,7 +117,7 @@ def finish(
     if executor:
         with progress_bar("Working") as progress:
             experiment.carry_out(executor, jobs, sandbox=sandbox, progress=progress)
-    results = write_report(records) | {"problems": experiment.problems}
+    results: dict[str, Any] = write_report(records) | {"problems": experiment.problems}
     if as_json:
         print_json(results)
         return int(bool(experiment.problems))

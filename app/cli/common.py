@@ -57,7 +57,7 @@ LiveOption = Annotated[
     ),
 ]
 ModelOption = Annotated[str | None, typer.Option("--model", help="A vision model's name.")]
-AllOption = Annotated[bool, typer.Option("--all", help="Failed and edited skills too.")]
+AllOption = Annotated[bool, typer.Option("--all", help="Failed, edited and unsafe skills too.")]
 VerifiedOption = Annotated[bool, typer.Option("--verified", help="Only skills that have run.")]
 OnlineOption = Annotated[bool, typer.Option("--online", help="In the online pool, not the wiki.")]
 SearcherOption = Annotated[

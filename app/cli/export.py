@@ -32,6 +32,9 @@ def command(
     each: Annotated[
         bool, typer.Option("--each", help="An Agent Skill for each skill, not one for each domain.")
     ] = False,
+    package: Annotated[
+        str | None, typer.Option(help="Only this package, as one Agent Skill.")
+    ] = None,
     domain: DomainFilter = None,
     verified: VerifiedOption = False,
     no_starter: NoStarter = False,
@@ -42,6 +45,7 @@ def command(
     from ...runtime.errors import NotFoundError, UsageError
     from ...runtime.files import path_text
     from ...wiki.agent_skills import AGENT_FOLDERS, export_skills
+    from ...wiki.shelves import members_of
     from ...wiki.store import Wiki
 
     if bool(out) == bool(agent) or (agent and agent not in AGENT_FOLDERS):
@@ -52,13 +56,18 @@ def command(
     store = Wiki(wiki)
     check_domain(store, domain)
     skills = [*map(store.get, skill_ids)] if skill_ids else store.skills(domain, verified=verified)
+    if package:
+        members = {*members_of(store, package)}
+        skills = [skill for skill in skills if skill.meta.skill_id in members]
     if not skills:
         raise NotFoundError(f"There are no such skills in {path_text(store.root)}.")
     folder = out or (Path.home() if user else Path()) / AGENT_FOLDERS[agent or ""]
     written = [
         *map(
             path_text,
-            export_skills(skills, folder.expanduser().resolve(), each=each or bool(skill_ids)),
+            export_skills(
+                skills, folder.expanduser().resolve(), each=each or bool(skill_ids), package=package
+            ),
         )
     ]
     if as_json:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 import zipfile
@@ -18,6 +17,7 @@ from ...runtime.sandbox.worker import Result
 from ...runtime.settings import Settings
 from ...wiki.skill import Files
 from ..live import packed, unpacked
+from .locate import BLENDER
 
 _NAME = "stillroom_link"
 _MODULES = ("description", "digests", "observe", "stages", "survey")
@@ -36,8 +36,7 @@ def address_file(settings: Settings) -> Path:
 
 
 def install_addon(settings: Settings) -> str:
-    if not (blender := shutil.which(os.environ.get("STILLROOM_BLENDER") or "blender")):
-        raise UnavailableError("Blender is not on the PATH.", "Set STILLROOM_BLENDER to it.")
+    blender = BLENDER.find(os.environ.get("STILLROOM_BLENDER"))
     worker = Path(__file__).with_name("worker")
     with tempfile.TemporaryDirectory() as folder:
         with zipfile.ZipFile(package := Path(folder, f"{_NAME}.zip"), "w") as archive:

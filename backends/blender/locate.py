@@ -2,16 +2,22 @@
 
 import importlib.util
 import os
-import shutil
 from pathlib import Path
 
-from ...runtime.errors import UnavailableError
+from ...runtime.applications import Application, bundle_of
 from ...runtime.sandbox.program import GUEST, Program, python_program
 
 _WORKER = Path(__file__).resolve().with_name("worker")
-_REMEDY = (
-    'On Python 3.11, run `make setup` or `pip install ".[blender]"` in the Stillroom folder; '
-    "or set STILLROOM_BLENDER to Blender 4.2 or later."
+BLENDER = Application(
+    "Blender",
+    "STILLROOM_BLENDER",
+    ("blender",),
+    ("Blender.app/Contents/MacOS/Blender", "Blender Foundation/Blender */blender.exe"),
+    apt="blender",
+    brew="blender",
+    winget="BlenderFoundation.Blender",
+    note="It must be 4.2 or later."
+    ' On Python 3.11, `pip install ".[blender]"` in the Stillroom folder brings its own.',
 )
 
 
@@ -19,16 +25,12 @@ def find_blender() -> Program:
     named = os.environ.get("STILLROOM_BLENDER")
     if not named and importlib.util.find_spec("bpy"):
         return python_program(_WORKER)
-    found = shutil.which(named or "blender")
-    if found is None:
-        missing = f"STILLROOM_BLENDER is {named!r}, which is not a program." if named else ""
-        raise UnavailableError(missing or "Blender is not installed.", _REMEDY)
-    executable = Path(found).resolve()
+    executable = BLENDER.find(named)
     # A downloaded Blender may lie in the user's home, so only its own folders are put in view.
     beside = [executable.parent / "lib", *executable.parent.glob("[0-9].[0-9]*/")]
     options = ("--background", "--factory-startup", "-noaudio", "--python-exit-code", "1")
     return Program(
         command=(str(executable), *options, "--python", str(GUEST), "--"),
         worker=_WORKER,
-        readable=(executable, *beside),
+        readable=(executable, *beside, *bundle_of(executable)),
     )

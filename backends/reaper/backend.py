@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from ...render import sound
+from ...runtime.applications import install_command
 from ...runtime.errors import RenderError, UnavailableError, UsageError
 from ...runtime.extras import require
 from ...runtime.sandbox.program import Program, python_program
@@ -24,7 +25,9 @@ from .inspection import findings
 _PROOF_SECONDS = 60
 _PREVIEW_SECONDS = 20
 _FONTS = ("default-GM.sf2", "FluidR3_GM.sf2", "TimGM6mb.sf2", "default.sf2")
-_INSTALL = "Run `sudo apt-get install libfluidsynth3 timgm6mb-soundfont`."
+_INSTALL = install_command(
+    apt="libfluidsynth3 timgm6mb-soundfont", brew="fluid-synth", winget="FluidSynth.FluidSynth"
+)
 
 
 class Reaper(Backend):
@@ -42,7 +45,8 @@ class Reaper(Backend):
         font = settings.soundfont or next(filter(Path.is_file, places), None)
         if not (font and font.is_file() and ctypes.util.find_library("fluidsynth")):
             raise UnavailableError(
-                "FluidSynth, or a sound font for it, is not installed.", _INSTALL
+                "FluidSynth, or a sound font for it, is not installed.",
+                f"{_INSTALL} STILLROOM_SOUNDFONT names a font.",
             )
         program = python_program(self.folder / "worker").seeing(
             SHARED, font.resolve(), SOUNDFONT=str(font.resolve())

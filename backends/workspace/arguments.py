@@ -11,6 +11,7 @@ from typing import Any
 import jsonschema
 
 from ...runtime.errors import UsageError
+from ...runtime.expansion import check_expansion
 from ...runtime.files import path_text
 from ...runtime.settings import MB, Settings
 from .tables import TABLES, read_table
@@ -35,6 +36,7 @@ class Reach:
             raise UsageError(
                 f"{name} is larger than {settings.max_file_mb} MB (STILLROOM_MAX_FILE_MB)."
             )
+        check_expansion(path, name, settings)
         return path.read_bytes()
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...runtime.errors import NotApplicableError, SourceError, UsageError
+from ...runtime.expansion import check_expansion
 from ...runtime.files import path_text, text_path
 from ...runtime.settings import MB
 from ..engine import DOCUMENT
@@ -28,6 +29,7 @@ def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, by
         raise SourceError(
             f"{original.name} is empty, or larger than {limit} MB (STILLROOM_DISK_MB)."
         )
+    check_expansion(original, original.name, engines.settings)
     linked: set[Path] = set()
     rounds = 0
     while True:

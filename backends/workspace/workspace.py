@@ -101,9 +101,14 @@ class Workspace:
         return record
 
     @property
-    def is_blank(self) -> bool:
+    def seen(self) -> Observation:
         seen = self._before(self.record).seen
-        return not (seen and seen.visible)
+        assert seen
+        return seen
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.seen.visible
 
     def apply(
         self,

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from ...runtime.errors import SourceError
 from ...runtime.files import path_text
 from .base import Connector, Context, Found, Unread, without_credentials
+from .experience import ExperienceConnector
 from .git import GitConnector
 from .local import LocalConnector
 from .video_sites import SearchConnector
 from .web import WebConnector
 
 _CONNECTORS: tuple[Connector, ...] = (
+    ExperienceConnector(),
     GitConnector(),
     SearchConnector(),
     WebConnector(),

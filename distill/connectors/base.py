@@ -72,6 +72,7 @@ class Resource:
     commit: str | None = None
     notes: str = ""  # what a README says of it, as Markdown
     video: Video | None = None
+    source_type: str | None = None  # where its kind does not say it
 
     @property
     def content_hash(self) -> str:

@@ -1,10 +1,12 @@
 """Download one address, within a size limit."""
 
+import io
 from dataclasses import dataclass
 
 import httpx2
 
 from ...runtime.errors import SourceError
+from ...runtime.expansion import check_expansion
 from ...runtime.settings import MB, Settings
 from .cookies import SIGN_IN, load_cookies
 from .guard import check_address, public_only
@@ -39,7 +41,7 @@ def download(address: str, settings: Settings, *, trusted: str | None) -> Downlo
                 check_address(str(url))
                 response = client.send(client.build_request("GET", url), stream=True)
                 if not response.has_redirect_location:
-                    return _body(str(url), response, settings.max_file_mb)
+                    return _body(str(url), response, settings)
                 response.close()
                 url = url.join(response.headers["location"])
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
@@ -47,7 +49,8 @@ def download(address: str, settings: Settings, *, trusted: str | None) -> Downlo
     raise SourceError(f"It redirects more than {_REDIRECTS} times.")
 
 
-def _body(address: str, response: httpx2.Response, limit_mb: int) -> Download:
+def _body(address: str, response: httpx2.Response, settings: Settings) -> Download:
+    limit_mb = settings.max_file_mb
     if response.status_code in (401, 403):
         raise SourceError(
             f"The site refuses the request, or demands a sign-in (HTTP {response.status_code}).",
@@ -63,4 +66,5 @@ def _body(address: str, response: httpx2.Response, limit_mb: int) -> Download:
         data += chunk
         if len(data) > limit_mb * MB:
             raise SourceError(f"It is larger than {limit_mb} MB (STILLROOM_MAX_FILE_MB).")
+    check_expansion(io.BytesIO(data), "It", settings)
     return Download(address, bytes(data), media_type, response.charset_encoding)

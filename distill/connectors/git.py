@@ -1,5 +1,6 @@
 """Repositories: cloned from an address, or recognised around a local file."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -8,8 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from ...runtime.applications import install_command
 from ...runtime.errors import SourceError, UnavailableError
-from ...runtime.files import text_path
+from ...runtime.files import regular_files, text_path
+from ...runtime.settings import MB, load_settings
 from .base import Context, Found, without_credentials
 from .guard import public_address
 from .tree import Tree
@@ -97,27 +100,52 @@ def _git(folder: Path, *arguments: str) -> str:
     environment = {name: v for name, v in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
     environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             ["git", "-C", folder, *arguments],
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
             env=environment | {"GIT_LFS_SKIP_SMUDGE": "1"},
-            timeout=_CLONE_SECONDS,
-            check=False,
         )
     except FileNotFoundError:
-        raise UnavailableError("git is not installed.", "Run `sudo apt-get install git`.") from None
-    except subprocess.TimeoutExpired:
-        raise SourceError(f"git took more than {_CLONE_SECONDS} s.") from None
-    if done.returncode:
-        said = without_credentials(done.stderr.strip().partition("\n")[0])
+        raise UnavailableError(
+            "git is not installed.", install_command(apt="git", brew="git", winget="Git.Git")
+        ) from None
+    with process:
+        try:
+            printed, said = _wait(
+                process, folder if {"clone", "fetch", "checkout"} & {*arguments} else None
+            )
+        finally:
+            process.kill()
+    if process.returncode:
+        said = without_credentials(said.strip().partition("\n")[0])
         raise SourceError(
             f"The repository cannot be fetched: {said}",
             "If it is private, clone it yourself and pass the folder.",
         )
-    return done.stdout.strip()
+    return printed.strip()
+
+
+def _wait(process: "subprocess.Popen[str]", growing: Path | None) -> tuple[str, str]:
+    limit, output = load_settings().max_clone_mb, None
+    for _ in range(_CLONE_SECONDS):
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            output = process.communicate(timeout=1)
+        with contextlib.suppress(FileNotFoundError):  # git renames files as it goes
+            if (
+                growing
+                and sum(file.stat().st_size for file in regular_files(growing).values())
+                > limit * MB
+            ):
+                raise SourceError(
+                    f"The repository is larger than {limit} MB (STILLROOM_MAX_CLONE_MB)."
+                )
+        if output:
+            return output
+    raise SourceError(f"git took more than {_CLONE_SECONDS} s.")
 
 
 _OF_ANOTHER_REPOSITORY = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}  # set inside a git hook

@@ -1,6 +1,7 @@
 """A folder of sources, and what each of them needs from it."""
 
 import contextlib
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from ...runtime.errors import SourceError
+from ...runtime.expansion import check_expansion
 from ...runtime.files import decode, path_text, text_path
 from ...runtime.settings import MB
 from . import companions
@@ -43,7 +45,12 @@ class Tree:
         if not start.is_dir():
             yield self._resource(self._name(start))
             return
-        kinds = {name: kind for name in self._walk(start) if (kind := self._relevant(name))}
+        most = self._context.settings.max_files
+        if len(names := list(itertools.islice(self._walk(start), most + 1))) > most:
+            raise SourceError(
+                f"It has more than {most} files (STILLROOM_MAX_FILES).", "Name a folder in it."
+            )
+        kinds = {name: kind for name in names if (kind := self._relevant(name))}
         # Beside other sources, a picture or a GIF is one of their illustrations.
         pictures = {name for name in kinds if name.lower().endswith(_PICTURES)}
         if any(kind != "video" for name, kind in kinds.items() if name not in pictures):
@@ -72,6 +79,7 @@ class Tree:
                 raise SourceError(f"{name} is not a regular file.")
             if path.stat().st_size > limit * MB:
                 raise SourceError(f"{name} is larger than {limit} MB (STILLROOM_MAX_FILE_MB).")
+            check_expansion(path, name, self._context.settings)
             return path.read_bytes()
         except OSError as error:
             raise SourceError(f"{name} cannot be read: {error.strerror}.") from None
@@ -171,6 +179,10 @@ class Tree:
 
     def _walk(self, start: Path) -> Iterator[str]:
         for parent, folders, names in os.walk(start):
+            if len(Path(parent).parts) - len(start.parts) > (
+                deepest := self._context.settings.max_depth
+            ):
+                raise SourceError(f"Its folders go more than {deepest} deep (STILLROOM_MAX_DEPTH).")
             folders[:] = sorted(
                 name
                 for name in folders

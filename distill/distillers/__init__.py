@@ -43,7 +43,7 @@ class Job:
             headings = [heading for piece in pieces for heading in piece.section]
         lines = [piece.lines for piece in pieces if piece.lines and not piece.seconds]
         return Source(
-            type=_TYPES[resource.kind],
+            type=resource.source_type or _TYPES[resource.kind],
             uri=resource.uri,
             identity=resource.identity,
             content_hash=resource.content_hash,
@@ -52,22 +52,28 @@ class Job:
             sections=list(dict.fromkeys(headings)),
             lines=_joined(lines, 5),
             seconds=_joined([piece.seconds for piece in pieces if piece.seconds], 20),
+            frames=[piece.time for piece in self._pictured(pieces)] if resource.video else [],
             title=self.evidence.title or None,
             channel=resource.video and resource.video.channel,
         )
 
     def pictures(self, pieces: list[Piece]) -> dict[str, bytes]:
+        return {
+            f"source-{n}.jpg": self.cache.get(one.blob)
+            for n, one in enumerate(self._pictured(pieces), 1)
+        }
+
+    def _pictured(self, pieces: list[Piece]) -> list[Piece]:
         """The first pictures among the pieces; of a video, the best frames from their time."""
         if self.resource.video:
-            spans = self.cite(pieces).seconds
+            spans = _joined([piece.seconds for piece in pieces if piece.seconds], 20)
             frames = [
                 frame
                 for frame in self.evidence.pictures()
                 if any(start <= frame.time <= end + 2 for start, end in spans)
             ]
             pieces = most_informative(frames, _PICTURES_KEPT)
-        blobs = list(dict.fromkeys(piece.blob for piece in pieces if piece.blob))[:_PICTURES_KEPT]
-        return {f"source-{n}.jpg": self.cache.get(blob) for n, blob in enumerate(blobs, 1)}
+        return [*{piece.blob: piece for piece in pieces if piece.blob}.values()][:_PICTURES_KEPT]
 
 
 def _joined(spans: list[tuple[Number, Number]], gap: int) -> list[tuple[Number, Number]]:

@@ -33,7 +33,7 @@ def gather(
     elif resource.kind in ("finished", "printed"):
         key = digest(key, context.domain.name, str(settings.max_pages), str(settings.preview_size))
     evidence = cache.load(Evidence, key)
-    if evidence is None or not all(cache.path(blob).exists() for blob in evidence.blobs()):
+    if evidence is None or not all(cache.has(blob) for blob in evidence.blobs()):
         evidence = _read(resource, context, engine, parts)
         if not evidence.missing:
             cache.save(key, evidence)

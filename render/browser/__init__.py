@@ -1,12 +1,12 @@
 """Web pages as pictures, by a Chromium that stays running and has no network."""
 
 import dataclasses
-import shutil
+import os
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from ...runtime.errors import UnavailableError
+from ...runtime.applications import Application, bundle_of
 from ...runtime.extras import require
 from ...runtime.sandbox.program import Program, python_program
 from ...runtime.sandbox.tools import Tools
@@ -15,8 +15,19 @@ from ..pages import Page, TextRun
 
 DESKTOP, PHONE = (1280, 800), (390, 844)
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
-_REMEDY = "Run `sudo apt-get install chromium`, or set STILLROOM_CHROMIUM to Chromium or Chrome."
+_CHROMIUM = Application(
+    "Chromium",
+    "STILLROOM_CHROMIUM",
+    ("chromium", "chromium-browser", "google-chrome"),
+    (
+        "Google Chrome.app/Contents/MacOS/Google Chrome",
+        "Chromium.app/Contents/MacOS/Chromium",
+        "Google/Chrome/Application/chrome.exe",
+    ),
+    apt="chromium",
+    brew="google-chrome",
+    winget="Google.Chrome",
+)
 
 
 class View(BaseModel):
@@ -38,14 +49,15 @@ class Visit(BaseModel):
 
 def find_chromium() -> Program:
     require("web", "playwright")
-    named = load_settings().chromium
-    found = next(filter(None, map(shutil.which, [named] if named else _NAMES)), None)
-    if found is None:
-        wrong = named and f"STILLROOM_CHROMIUM is {named!r}, which is not a program."
-        raise UnavailableError(wrong or "Chromium is not installed.", _REMEDY)
-    browser = Path(found).resolve()
+    browser = _CHROMIUM.find(load_settings().chromium)
     program = python_program(Path(__file__).resolve().with_name("worker"))
-    seen = program.seeing(browser.parent, Path("/etc/chromium.d"), CHROMIUM=str(browser))
+    seen = program.seeing(
+        browser.parent,
+        *bundle_of(browser),
+        Path("/etc/chromium.d"),
+        CHROMIUM=str(browser),
+        OPENSSL_CONF=os.devnull,
+    )
     return dataclasses.replace(seen.with_fonts(), resident=True)
 
 

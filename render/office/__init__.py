@@ -1,10 +1,9 @@
 """Decks, workbooks and texts as PDF, by a LibreOffice that stays running."""
 
-import shutil
 from pathlib import Path
 from typing import Any, Literal
 
-from ...runtime.errors import UnavailableError
+from ...runtime.applications import Application
 from ...runtime.sandbox.program import GUEST, Program
 from ...runtime.sandbox.tools import Tools
 from ...runtime.sandbox.worker import Result
@@ -12,27 +11,33 @@ from ...runtime.settings import load_settings
 
 Kind = Literal["pptx", "xlsx", "docx", "svg"]
 
-_REMEDY = (
-    "Run `sudo apt-get install libreoffice-impress libreoffice-calc libreoffice-writer python3-uno`, "
-    "or set STILLROOM_LIBREOFFICE to its `soffice`."
+_LIBREOFFICE = Application(
+    "LibreOffice",
+    "STILLROOM_LIBREOFFICE",
+    ("soffice",),
+    ("LibreOffice.app/Contents/MacOS/soffice", "LibreOffice/program/soffice.exe"),
+    apt="libreoffice-impress libreoffice-calc libreoffice-writer python3-uno",
+    brew="libreoffice",
+    winget="TheDocumentFoundation.LibreOffice",
 )
 _DEBIAN = ("/etc/libreoffice", "/var/lib/libreoffice", "/var/spool/libreoffice")
 
 
 def find_libreoffice() -> Program:
-    named = load_settings().libreoffice
-    found = shutil.which(named or "soffice")
-    if found is None:
-        wrong = named and f"STILLROOM_LIBREOFFICE is {named!r}, which is not a program."
-        raise UnavailableError(wrong or "LibreOffice is not installed.", _REMEDY)
-    soffice = Path(found).resolve()
+    soffice = _LIBREOFFICE.find(load_settings().libreoffice)
     # Its makers' builds bring a Python of their own. A distribution's build uses the system's.
-    own = soffice.with_name("python")
+    pythons = (
+        soffice.with_name("python"),
+        soffice.with_name("python.exe"),
+        soffice.parents[1] / "Resources/python",
+    )
+    own = next(filter(Path.exists, pythons), Path("/usr/bin/python3"))
+    binary = soffice.with_suffix(".bin")  # its launcher needs a writable /tmp
     return Program(
-        command=(str(own) if own.exists() else "/usr/bin/python3", "-s", str(GUEST)),
+        command=(str(own), "-s", str(GUEST)),
         worker=Path(__file__).resolve().with_name("worker"),
         readable=(soffice.parents[1], *map(Path, _DEBIAN)),
-        environment={"SOFFICE": f"{soffice}.bin"},  # its launcher needs a writable /tmp
+        environment={"SOFFICE": str(binary if binary.exists() else soffice)},
         resident=True,
     ).with_fonts()
 

@@ -5,11 +5,11 @@ are the control socket, the worker package, the read-only inputs and the writabl
 package defines `start() -> dict`, called once, and `handle(job) -> dict`, called in the fork.
 """
 
+import contextlib
 import ctypes
-import importlib
+import importlib.util
 import json
 import os
-import resource
 import runpy
 import select
 import signal
@@ -36,6 +36,8 @@ def _answer(worker: ModuleType, job: Any) -> bool:
 
 
 def _run(worker: ModuleType, inputs: Path, folder: Path) -> NoReturn:
+    import resource  # Windows has neither this nor fork
+
     try:
         os.chdir(folder)
         log = os.open("output.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
@@ -55,6 +57,8 @@ def _run(worker: ModuleType, inputs: Path, folder: Path) -> NoReturn:
 
 def _shared_state() -> object:
     """What a process of the same user could change here, and the next fork would inherit."""
+    import resource
+
     limits = [getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")]
     state: list[object] = [resource.getrlimit(kind) for kind in limits]
     state.append(os.getpriority(os.PRIO_PROCESS, 0))
@@ -83,11 +87,24 @@ def _wait(child: int, control: socket.socket) -> int:
             os._exit(1)
 
 
+class _Finder:
+    """Finds our modules by name, as a sandbox may let a file be read and not its folder be listed."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any, target: Any = None) -> Any:
+        if not name.startswith("_outer."):
+            return None
+        stem = Path(path[0], name.rpartition(".")[2])
+        file = next(filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))), None)
+        return file and importlib.util.spec_from_file_location(name, file)
+
+
 def _load(package: Path) -> ModuleType:
     """Its two parent folders stand as empty packages, so it can share modules with its siblings."""
     for name, folder in (("_outer", package.parents[1]), ("_outer.inner", package.parent)):
         sys.modules[name] = ModuleType(name)
         sys.modules[name].__path__ = [str(folder)]
+    sys.meta_path.append(_Finder)
     return importlib.import_module(f"_outer.inner.{package.name}")
 
 
@@ -96,7 +113,20 @@ def _reside(worker: ModuleType, control: socket.socket, inputs: Path, folder: Pa
     while control.recv(1):
         sound = _answer(worker, Job(inputs, folder))
         control.sendall(json.dumps({"status": 0, "reusable": sound}).encode() + b"\n")
-    os.killpg(0, signal.SIGKILL)
+    if os.name != "nt":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
+def _once(worker: ModuleType, control: socket.socket, inputs: Path, folder: Path) -> NoReturn:
+    """Where nothing can fork, a process does one job."""
+    if control.recv(1):
+        with (
+            (folder / "output.log").open("w", encoding="utf-8") as log,
+            contextlib.redirect_stdout(log),
+        ):
+            _answer(worker, Job(inputs, folder))
+        control.sendall(b'{"status": 0, "reusable": false}\n')
     os._exit(0)
 
 
@@ -111,6 +141,9 @@ def serve(control: socket.socket, package: Path, inputs: Path, folder: Path) -> 
     if os.environ.get("STILLROOM_RESIDENT"):
         control.sendall(greeting)
         _reside(worker, control, inputs, folder)
+    if not hasattr(os, "fork"):
+        control.sendall(greeting)
+        _once(worker, control, inputs, folder)
     # Process 1 receives only the signals that it has a handler for.
     for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP, signal.SIGXFSZ}:
         signal.signal(number, signal.SIG_DFL)
@@ -129,4 +162,6 @@ def serve(control: socket.socket, package: Path, inputs: Path, folder: Path) -> 
 
 
 if __name__ == "__main__":
+    if os.name == "nt":
+        serve(socket.fromshare(sys.stdin.buffer.read()), *map(Path, sys.argv[-3:]))
     serve(socket.socket(fileno=int(sys.argv[-4])), *map(Path, sys.argv[-3:]))

@@ -26,6 +26,7 @@ from .confinement import Sandbox
 from .limits import Limits
 from .program import GUEST, JOB, Program
 
+_WINDOWS = os.name == "nt"
 _START_SECONDS = 180
 _LOOK_SECONDS = 0.05
 _OUTPUT_KEPT = 4000
@@ -78,19 +79,24 @@ class Worker:
             "STILLROOM_RESIDENT": "1" * program.resident,
             "PYTHONHASHSEED": "0",
             "OPENBLAS_NUM_THREADS": "1",  # its thread pool does not survive a fork
+            **({name: os.environ[name] for name in ("SYSTEMROOT", "PATH")} if _WINDOWS else {}),
+            **dict.fromkeys(("USERPROFILE", "TEMP") * _WINDOWS, str(self._writable)),
             **program.environment,
         }
         with theirs, (self._root / "start.log").open("wb") as log:
             self._process = subprocess.Popen(
-                sandbox.wrap(command, readable, self._writable),
-                stdin=subprocess.DEVNULL,
+                sandbox.wrap(command, readable, self._writable, is_renderer=program.resident),
+                stdin=subprocess.PIPE if _WINDOWS else subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 cwd=self._folder,
                 env=environment,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[] if _WINDOWS else [theirs.fileno()],
                 start_new_session=True,
             )
+            if self._process.stdin:  # Windows hands a socket on as bytes
+                with self._process.stdin as stream:
+                    stream.write(theirs.share(self._process.pid))  # pyright: ignore[reportAttributeAccessIssue]
         self._greeting: dict[str, Any] | None = None
         self._own: set[psutil.Process] = set()
 
@@ -141,7 +147,7 @@ class Worker:
             return
         below = self._descendants()
         with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill() if _WINDOWS else os.killpg(self._process.pid, signal.SIGKILL)
         for process in below:
             with contextlib.suppress(psutil.Error):
                 process.kill()

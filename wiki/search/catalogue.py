@@ -1,124 +1,232 @@
-"""What search knows of each skill. It is kept in the cache, and redone for a folder that changes."""
+"""What search knows of each skill. It lies in the cache, and a row is replaced when its folder changes.
+
+Stillroom's own changes come from each wiki's log, and new folders from their parents' times. An edit
+by hand is found by looking at every folder, which a large wiki does only now and then.
+"""
 
 import contextlib
+import json
 import logging
 import os
+import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
-from pydantic import BaseModel
-
-from ...runtime.embeddings import Embedder
 from ...runtime.errors import StoreError
-from ...runtime.files import digest, path_text, regular_files
+from ...runtime.files import digest, path_text
+from ...runtime.settings import load_settings
 from ..skill import CODE, OVERVIEW, Skill
-from ..store import Wiki
+from ..store import Wiki, is_shipped
 from .terms import terms
 
 log = logging.getLogger(__name__)
 
+Value = TypeVar("Value")
+
+SMALL = 300  # skills; such a wiki is looked over, and indexed afresh, whenever it is used
+_VERSION = "2"  # raise it when what is indexed changes
+_REST = 50  # times as long as looking at every folder took, before it is done again
 _TABLES = """
-CREATE TABLE IF NOT EXISTS entries (wiki, folder, signature, entry, PRIMARY KEY (wiki, folder));
-CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, vector);
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS entries (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, skill_id UNIQUE, signature, domain, status, category, unsafe,
+    fingerprint, sources, card, summary, name, brief, full
+);
+CREATE INDEX IF NOT EXISTS by_fingerprint ON entries (fingerprint);
+CREATE TABLE IF NOT EXISTS gone (row);
+CREATE TRIGGER IF NOT EXISTS went AFTER DELETE ON entries BEGIN INSERT INTO gone VALUES (old.row); END;
+CREATE TABLE IF NOT EXISTS facts (name PRIMARY KEY, value);
 """
-
-
-class Entry(BaseModel):
-    card: dict[str, Any]
-    sources: list[str]  # types and addresses
-    summary: str  # what the embedding stands for
-    brief: str  # terms of the name, tags, applicability and category, with spaces between
-    full: str  # those, and the terms of the overview and the code
+_open: dict[Path, "Catalogue"] = {}
 
 
 class Catalogue:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "catalogue.sqlite"
+    """Of one or more wikis. An id that is in several is taken from the first."""
 
-    def entries(self, wiki: Wiki) -> list[Entry]:
-        root = path_text(wiki.root)
-        with self._open() as database:
-            rows = database.execute(
-                "SELECT folder, signature, entry FROM entries WHERE wiki = ?", [root]
+    def __init__(self, wikis: Sequence[Wiki], folder: Path) -> None:
+        self.wikis, self.folder, self._lock = wikis, folder, threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+
+    def use(self, work: Callable[[], Value]) -> Value:
+        """Bring it up to date, and do something with it. If it is damaged, it is made again."""
+        with self._lock:
+            try:
+                return self._use(work)
+            except sqlite3.OperationalError as error:
+                if (
+                    error.sqlite_errorname != "SQLITE_ERROR"
+                    and "READONLY_DBMOVED" not in error.sqlite_errorname
+                ):
+                    raise StoreError(
+                        f"The search index in {path_text(self.folder)} cannot be used: {error}."
+                    ) from None
+            except (sqlite3.DatabaseError, json.JSONDecodeError):
+                log.warning("The search index was damaged, and is made again.")
+            self._connection = None
+            shutil.rmtree(self.folder, ignore_errors=True)
+            return self._use(work)
+
+    def with_fingerprint(self, domain: str, fingerprint: str) -> list[str]:
+        wanted = (
+            "SELECT skill_id FROM entries WHERE fingerprint = ? AND domain = ? ORDER BY skill_id"
+        )
+        return self.use(lambda: [row[0] for row in self.ask(wanted, fingerprint, domain)])
+
+    def ask(self, statement: str, *values: Any) -> sqlite3.Cursor:
+        if self._connection is None:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                self.folder / "catalogue.sqlite", timeout=600, check_same_thread=False
             )
-            known = {folder: (signature, entry) for folder, signature, entry in rows}
-            found, fresh = [], []
-            for folder in wiki.folders():
-                name = path_text(folder)
-                try:
-                    signature, (seen, stored) = (
-                        _signature(folder, wiki),
-                        known.pop(name, (None, "")),
-                    )
-                    entry = (
-                        Entry.model_validate_json(stored)
-                        if seen == signature
-                        else _entry(wiki.read(folder))
-                    )
-                except (StoreError, OSError) as error:
-                    log.warning("%s", error)
-                    continue
-                found.append(entry)
-                fresh += (
-                    [(root, name, signature, entry.model_dump_json())] if seen != signature else []
-                )
-            database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?)", fresh)
-            database.executemany("DELETE FROM entries WHERE folder = ?", [[gone] for gone in known])
-        return found
+            self._connection.executescript(_TABLES)
+        return self._connection.execute(statement, values)
 
-    def vectors(self, entries: Sequence[Entry], embedder: Embedder) -> Any:
-        rows, fresh = [], []
-        with self._open() as database:
-            for entry in entries:
-                key = digest(embedder.name, entry.summary)
-                row = database.execute("SELECT vector FROM vectors WHERE key = ?", [key]).fetchone()
-                rows.append(row[0] if row else embedder.embed([entry.summary])[0].tobytes())
-                fresh += [] if row else [(key, rows[-1])]
-            database.executemany("REPLACE INTO vectors VALUES (?, ?)", fresh)
-        return np.array([np.frombuffer(row, np.float32) for row in rows])
+    def fact(self, name: str) -> Any:
+        found = self.ask("SELECT value FROM facts WHERE name = ?", name).fetchone()
+        return found and json.loads(found[0])
 
-    @contextlib.contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with contextlib.closing(sqlite3.connect(self._path, timeout=60)) as database, database:
-                database.executescript(_TABLES)
-                yield database
-        except sqlite3.DatabaseError as error:
-            remedy = f"Delete {path_text(self._path.parent)}; it is rebuilt from the wiki."
-            raise StoreError(f"The search index cannot be used: {error}.", remedy) from None
+    @property
+    def version(self) -> tuple[str, int, int]:
+        """Which catalogue this is, its last row, and how many rows have gone."""
+        last, gone = self.ask(
+            "SELECT (SELECT max(row) FROM entries), (SELECT max(rowid) FROM gone)"
+        ).fetchone()
+        return self.fact("name"), last or 0, gone or 0
+
+    def recheck(self, skill_ids: Iterable[str], folders: dict[str, Path] | None = None) -> bool:
+        """Read again those of the skills that have changed. Returns whether any had."""
+        changed = False
+        for skill_id in skill_ids:
+            places = (wiki.folder_of(skill_id) for wiki in self.wikis)
+            folder = next(filter(None, places), None) if folders is None else folders.get(skill_id)
+            known = self.ask(
+                "SELECT signature FROM entries WHERE skill_id = ?", skill_id
+            ).fetchone()
+            signature = folder and self._signature(folder)
+            if signature == (known and known[0]):
+                continue
+            self.ask("DELETE FROM entries WHERE skill_id = ?", skill_id)
+            changed = changed or bool(known)
+            try:
+                if folder:
+                    row = (skill_id, signature, *_entry(self.wikis[0].read(folder)))
+                    self.ask(f"INSERT INTO entries VALUES (NULL{', ?' * len(row)})", *row)
+                    changed = True
+            except (StoreError, OSError) as error:
+                log.warning("%s", error)
+        return changed
+
+    def _use(self, work: Callable[[], Value]) -> Value:
+        with self.ask("SELECT 1").connection:
+            self._refresh()
+        with self.ask("SELECT 1").connection:
+            return work()
+
+    def _refresh(self) -> None:
+        logs, parents = (
+            [_size(wiki.changes) for wiki in self.wikis],
+            [_parents(wiki) for wiki in self.wikis],
+        )
+        old = self.fact("seen")
+        is_due = not old or old["count"] <= SMALL or not old["scanned"] <= time.time() < old["due"]
+        if (
+            is_due
+            or any(now < then for now, then in zip(logs, old["logs"], strict=True))
+            or (logs == old["logs"] and parents != old["parents"])
+        ):
+            old = self._scan()
+        elif logs == old["logs"]:
+            return
+        else:
+            for wiki, start in zip(self.wikis, old["logs"], strict=True):
+                with contextlib.suppress(FileNotFoundError), wiki.changes.open("rb") as stream:
+                    stream.seek(start)
+                    self.recheck(dict.fromkeys(stream.read().decode(errors="replace").splitlines()))
+        self.ask("INSERT OR IGNORE INTO facts VALUES ('name', ?)", json.dumps(uuid.uuid4().hex))
+        self.ask(
+            "REPLACE INTO facts VALUES ('seen', ?)",
+            json.dumps(old | {"logs": logs, "parents": parents}),
+        )
+
+    def _scan(self) -> dict[str, Any]:
+        started = time.monotonic()
+        folders = {
+            path_text(folder.name): folder
+            for wiki in reversed(self.wikis)
+            for folder in wiki.folders()
+        }
+        known = dict(self.ask("SELECT skill_id, signature FROM entries"))
+        changed = [
+            key for key, folder in folders.items() if known.get(key) != self._signature(folder)
+        ]
+        took = time.monotonic() - started
+        self.recheck([*(known.keys() - folders.keys()), *changed], folders)
+        return {"count": len(folders), "scanned": time.time(), "due": time.time() + _REST * took}
+
+    def _signature(self, folder: Path) -> str:
+        place = os.fspath(folder)
+        paths = [
+            f"{place}/meta.json",
+            f"{place}/{OVERVIEW}",
+            *(
+                f"{parent}/{name}"
+                for parent, _, names in os.walk(f"{place}/code")
+                for name in names
+            ),
+        ]
+        states = []
+        for path in (*paths, *([self.wikis[0].local_runs(folder)] if is_shipped(folder) else [])):
+            with contextlib.suppress(OSError):
+                state = os.stat(path)
+                states.append((state.st_mtime_ns, state.st_ctime_ns, state.st_size))
+        return digest(ascii((place, states)))[:24]
 
 
-def _signature(folder: Path, wiki: Wiki) -> str:
-    paths = [
-        wiki.local_runs(folder),
-        folder / "meta.json",
-        folder / OVERVIEW,
-        *regular_files(folder / "code").values(),
-    ]
-    states = [(path.name, os.stat(path)) for path in paths if path.exists()]
-    return digest(repr([(name, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for name, s in states]))
+def open_catalogue(wikis: Sequence[Wiki]) -> Catalogue:
+    """The one that this process shares."""
+    name = digest(*(f"{path_text(wiki.root)} {wiki.starter}" for wiki in wikis))[:16]
+    folder = load_settings().cache / f"search-{_VERSION}" / name
+    if folder not in _open and len(_open) >= 16:
+        _open.pop(next(iter(_open)), None)
+    return _open.setdefault(folder, Catalogue(wikis, folder))
 
 
-def _entry(skill: Skill) -> Entry:
+def _size(file: Path) -> int:
+    return file.stat().st_size if file.exists() else 0
+
+
+def _parents(wiki: Wiki) -> list[int]:
+    return (
+        sorted(one.stat().st_mtime_ns for one in os.scandir(wiki.root) if one.name[0] != ".")
+        if wiki.root.is_dir()
+        else []
+    )
+
+
+def _entry(skill: Skill) -> tuple[Any, ...]:
     meta = skill.meta
-    brief = " ".join([meta.skill_name, *meta.tags, meta.applicability, *meta.category_path])
-    body = " ".join(skill.text(name) for name in (OVERVIEW, CODE))
+    brief = terms(" ".join([meta.skill_name, *meta.tags, meta.applicability, *meta.category_path]))
     observed = skill.last_run and skill.last_run.effect and skill.last_run.effect.summary
-    return Entry(
-        card=skill.card()
-        | {
-            "applicability": meta.applicability,
-            "tags": meta.tags,
-            "effect": observed,
-        },
-        sources=[value for source in meta.sources for value in (source.type, source.uri)],
-        summary=" ".join(
-            [f"{meta.skill_name}:", meta.applicability, *meta.tags, observed or ""]
-        ).strip(),
-        brief=" ".join(terms(brief)),
-        full=" ".join(terms(f"{brief} {body}")),
+    card = skill.card() | {
+        "applicability": meta.applicability,
+        "tags": meta.tags,
+        "effect": observed,
+    }
+    return (
+        meta.domain,
+        card["status"],
+        "/".join(meta.category_path),
+        skill.is_unsafe,
+        meta.origin and meta.origin.fingerprint,
+        json.dumps([[source.type, source.uri] for source in meta.sources]),
+        json.dumps(card),
+        " ".join([f"{meta.skill_name}:", meta.applicability, *meta.tags, observed or ""]).strip(),
+        " ".join(dict.fromkeys(terms(meta.skill_name))),
+        " ".join(brief),
+        " ".join([*brief, *terms(f"{skill.text(OVERVIEW)} {skill.text(CODE)}")]),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import tinycss2
 from bs4 import BeautifulSoup, Tag
+from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 from soupsieve import SelectorSyntaxError
 from svgelements import Length
 
@@ -25,7 +26,10 @@ _INHERITED = (
 
 
 def parse(data: bytes) -> Node:
-    root = BeautifulSoup(data, "xml").find("svg")
+    # lxml reads the encoding as XML defines it, where Beautiful Soup would guess.
+    tree = etree.fromstring(data or b" ", etree.XMLParser(recover=True, huge_tree=True))
+    text = "" if tree is None else etree.tostring(tree, encoding="unicode")
+    root = BeautifulSoup(text, "xml").find("svg")
     if root is None:
         raise ValueError("It is not an SVG drawing.")
     css = "".join(sheet.get_text() for sheet in root.find_all("style"))

@@ -87,7 +87,7 @@ class Effect:
     def stored(self) -> list[Any]:
         envelopes = dict(self.envelopes)
         if self.changed:
-            self.plugin.children = [*stock.state_lines(self.name, self.values, self.bands)]
+            self.plugin.children[:] = stock.state_lines(self.name, self.values, self.bands)
         for at, value in enumerate(self.values if self._is_unlisted else ()):
             if at not in envelopes and value != self.parameter(at).default:
                 envelopes[at] = Envelope(

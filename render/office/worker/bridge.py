@@ -29,6 +29,9 @@ class Office:
         resolver = _service(uno.getComponentContext(), "bridge.UnoUrlResolver")
         while process.poll() in (None, _RESTART):
             if process.returncode == _RESTART:
+                # Its socket is named after its profile, and Landlock lets it remove no old one.
+                moved = next(home.glob("profile*")).rename(home / f"profile-{process.pid}")
+                command[-2] = f"-env:UserInstallation={moved.as_uri()}"
                 process = subprocess.Popen(command, cwd=home)
             with contextlib.suppress(NoConnectException):
                 context = resolver.resolve(f"uno:{address}StarOffice.ComponentContext")

@@ -35,5 +35,6 @@ def install(project: Project) -> None:
     api, module = Api(project), ModuleType("reaper_python")
     offered = {f"RPR_{name}": getattr(api, name) for name in functions()}
     vars(module).update(offered, __getattr__=missing)
-    vars(builtins).update(offered)
+    for name, function in offered.items():
+        setattr(builtins, name, function)
     sys.modules[module.__name__] = module

@@ -104,7 +104,7 @@ class Tracks(Pointers):
         return self.nth([one for one in self.selected() if not one.is_master], at, Track)
 
     def CreateTrackSend(self, track: Any, destination: Any) -> int:
-        values = "0 1 0 0 0 0 0 0 -1:U 0 -1".split()
+        values: list[str] = [*"0 1 0 0 0 0 0 0 -1:U 0 -1".split()]
         self.project.sends.append(Send(self.track(track), self.track(destination), values))
         return len(self._sends(track, 0)) - 1
 

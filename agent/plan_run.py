@@ -1,0 +1,172 @@
+"""Carry out a plan. Subtasks run as soon as those that they need are done, and `plan.json` is kept current."""
+
+import dataclasses
+import tempfile
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ..backends.registry import load_backend
+from ..backends.workspace.engines import Engines
+from ..backends.workspace.exporting import export
+from ..backends.workspace.workspace import Workspace
+from ..runtime.cancelling import thread_pool
+from ..runtime.chat import named_chat
+from ..runtime.errors import NotApplicableError, StillroomError
+from ..runtime.files import path_text, text_path, write_atomically
+from ..wiki.search.index import Filters, Index
+from ..wiki.store import Wiki
+from .journal import keep_picture, new_folder
+from .plans import AIMS, Subtask, make_plan
+from .routing import route
+from .run import Options, Run
+
+
+class Node(Subtask):
+    status: Literal["waiting", "done", "failed", "skipped"] = "waiting"
+    account: str = ""
+    artifact: str | None = None
+    renders: list[str] = Field(default_factory=list)
+    findings: list[dict[str, str]] = Field(default_factory=list)
+
+
+class PlanRecord(BaseModel):
+    format: int = 1
+    brief: str
+    aim: str
+    folder: str
+    nodes: list[Node]
+
+
+class PlanRun:
+    def __init__(
+        self,
+        brief: str,
+        domain: str | None,
+        aim: str,
+        wiki: Wiki,
+        engines: Engines,
+        options: Options,
+    ) -> None:
+        self._wiki, self._engines, self._options, self._chat = (
+            wiki,
+            engines,
+            options,
+            named_chat(options.model),
+        )
+        self._folder = new_folder(options.folder, engines.settings.data / "runs", brief)
+        graph = make_plan(brief, domain, aim, Index([wiki]), self._chat, live=engines.settings.live)
+        self._nodes = {one.id: Node(**one.model_dump()) for one in graph.subtasks}
+        self._record = PlanRecord(
+            brief=brief, aim=aim, folder=path_text(self._folder), nodes=[*self._nodes.values()]
+        )
+
+    def carry_out(self) -> PlanRecord:
+        running: dict[str, Future[None]] = {}
+        pool = thread_pool(None)
+        try:
+            while waiting := [node for node in self._nodes.values() if node.status == "waiting"]:
+                for node in (one for one in waiting if one.id not in running):
+                    states = {other: self._nodes[other].status for other in node.needs}
+                    if broken := [
+                        other for other, status in states.items() if status in ("failed", "skipped")
+                    ]:
+                        node.status, node.account = (
+                            "skipped",
+                            f"It needs {broken[0]}, which was not done.",
+                        )
+                    elif "waiting" not in states.values():
+                        running[node.id] = pool.submit(self._attempt, node)
+                self._save()
+                for future in wait(
+                    [one for one in running.values() if not one.done()], return_when=FIRST_COMPLETED
+                ).done | {*filter(Future.done, running.values())}:
+                    future.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            self._save()
+        return self._record
+
+    def _attempt(self, node: Node) -> None:
+        earlier = [self._nodes[other] for other in node.needs]
+        continued = next(
+            (
+                text_path(one.artifact)
+                for one in earlier
+                if one.domain == node.domain and one.artifact
+            ),
+            None,
+        )
+        given = self._options.original
+        original = continued or (
+            given
+            if given and given.suffix.lower() in load_backend(node.domain).domain.opens
+            else None
+        )
+        try:
+            (self._with_model if self._chat else self._with_defaults)(
+                node, original, [one for one in earlier if one.domain != node.domain]
+            )
+        except StillroomError as error:
+            node.status, node.account = "failed", str(error)
+
+    def _with_model(self, node: Node, original: Path | None, others: list[Node]) -> None:
+        """A run may read only the files that its brief names: those of earlier subtasks, and the user's."""
+        files = [
+            f"From {one.id}: {' '.join(filter(None, [one.artifact, *one.renders[:3]]))}"
+            for one in others
+        ]
+        brief = "\n".join([node.brief, *files])
+        options = dataclasses.replace(
+            self._options,
+            folder=self._folder / node.id,
+            original=original,
+            reach="\n".join([self._record.brief, *files]),
+        )
+        trace = Run(brief, node.domain, self._wiki, self._engines, options).carry_out()
+        node.account, node.artifact, node.renders, node.findings = (
+            trace.account,
+            trace.artifact,
+            trace.renders,
+            trace.findings,
+        )
+        node.status = "failed" if trace.exit == "model_error" or trace.blank else "done"
+
+    def _with_defaults(self, node: Node, original: Path | None, others: list[Node]) -> None:
+        """The routed skills, with their default content. One that takes a picture gets an earlier render."""
+        picks = route(
+            node.brief, Index([self._wiki]), Filters(node.domain), AIMS[self._record.aim]
+        ).picks
+        pictures = [render for one in others for render in one.renders[:1]]
+        with tempfile.TemporaryDirectory() as home:
+            workspace = Workspace.start(node.domain, self._engines, original, Path(home))
+            skills = [self._wiki.get(card["skill_id"]) for card in picks]
+            for skill in sorted(
+                skills, key=lambda one: "target" in one.meta.parameters["properties"]
+            ):
+                takers = [
+                    name
+                    for name, schema in skill.meta.parameters["properties"].items()
+                    if "path" in str(schema)
+                ]
+                workspace.apply(skill, dict(zip(takers, pictures, strict=False)))
+            if not workspace.record.steps:
+                raise NotApplicableError("No skill could be applied.")
+            folder, rendering = self._folder / node.id, workspace.render()
+            node.artifact = export(
+                workspace, folder / f"artifact{load_backend(node.domain).domain.saves[0]}"
+            ).artifact
+            applied = ", ".join(step.skill_name for step in workspace.record.steps)
+            node.account = f"With no model, it applied: {applied}."
+        node.renders = [
+            keep_picture(folder, name, data)
+            for name, data in (rendering.pictures | rendering.sounds).items()
+        ]
+        node.findings, node.status = [one.model_dump() for one in rendering.findings], "done"
+
+    def _save(self) -> None:
+        write_atomically(
+            self._folder / "plan.json", self._record.model_dump_json(indent=2).encode()
+        )

@@ -1,0 +1,163 @@
+"""Route a brief: seeds from search, more along their relations, and then a set that covers its parts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..runtime.templates import fill
+from ..wiki.search.index import Card, Filters, Index
+from ..wiki.search.terms import terms
+
+SHORTLIST = 20
+_PARTS = 24
+_EXPANDED = 10  # skills that relations may add to the seeds
+_COVERING = 0.25  # what covering a part of the brief is worth, beside fitting the whole
+# What a relation to a chosen skill is worth, from it and to it.
+_PULL = {
+    "depend_on": (0.3, 0.0),
+    "compose_with": (0.1, 0.1),
+    "belong_to": (0.0, 0.0),
+    "similar_to": (0.0, 0.0),
+}
+
+
+@dataclass
+class Selection:
+    shortlist: list[Card] = field(default_factory=list)  # the task's own small wiki
+    picks: list[Card] = field(default_factory=list)  # each with its `reason`
+    gaps: list[str] = field(default_factory=list)
+    relations: list[dict[str, Any]] = field(default_factory=list)  # within the shortlist
+
+
+def parts_of(brief: str) -> list[str]:
+    """A short brief's phrases, or a long one's sentences."""
+    breaks = (
+        r"[.!?;]\s+|\n+"
+        if len(brief.split()) > 80
+        else r"[.!?;:,]\s+|\n+|\s(?:and|with|then|on|in|under)\s"
+    )
+    parts = [part.strip(" .") for part in re.split(breaks, brief) if terms(part)]
+    return sorted(parts, key=len, reverse=True)[:_PARTS] if len(parts) > _PARTS else parts
+
+
+def route(
+    brief: str, index: Index, filters: Filters, k: int, needs: Sequence[str] = ()
+) -> Selection:
+    cards = {card["skill_id"]: card for card in index.search(brief, max(k, SHORTLIST), filters)}
+    best = max((card["score"] for card in cards.values()), default=1)
+    fit = {key: card["score"] / best for key, card in cards.items()}
+    parts = [*filter(str.strip, needs)] or parts_of(brief)
+    covers: dict[str, dict[str, float]] = {}  # for each part, how well each skill serves it
+    for part in parts:
+        hits = index.search(part, 3, filters)
+        covers[part] = {card["skill_id"]: card["score"] / hits[0]["score"] for card in hits}
+        cards = {card["skill_id"]: card | {"score": 0.0} for card in hits} | cards
+    cards |= _expanded(index, filters, sorted(cards, key=lambda key: -fit.get(key, 0)))
+    floor = 0.8 * min(fit.values(), default=0)  # of those that the whole brief did not find
+    order, reasons = _by_gain(
+        index, {key: fit.get(key, floor) for key in cards}, covers, max(k, SHORTLIST)
+    )
+    network = index.network
+    first = {
+        key: [
+            one.to
+            for one in network.among(order[:k])
+            if one.type == "depend_on" and one.source == key
+        ]
+        for key in order[:k]
+    }
+    return Selection(
+        [cards[key] for key in order],
+        [cards[key] | {"reason": reasons[key]} for key in _ordered(first)],
+        [part for part in parts if not covers[part]],
+        [one.model_dump() for one in network.among(order)],
+    )
+
+
+def prompt_for(brief: str, chosen: Selection) -> str:
+    picked = {card["skill_id"] for card in chosen.picks}
+    relations = [one for one in chosen.relations if {one["from"], one["to"]} <= picked]
+    return fill(
+        Path(__file__).with_name("route.jinja"),
+        brief=brief,
+        picks=chosen.picks,
+        relations=relations,
+        gaps=chosen.gaps,
+    )
+
+
+def _pulls(index: Index, skill_id: str) -> dict[str, tuple[float, str]]:
+    found = {}
+    for one in index.network.around.get(skill_id, []):
+        other, pull = (
+            (one.to, _PULL[one.type][0])
+            if one.source == skill_id
+            else (one.source, _PULL[one.type][1])
+        )
+        if pull > found.get(other, (0, ""))[0]:
+            found[other] = (
+                pull,
+                f"`{skill_id}` {'depends on' if one.type == 'depend_on' else 'goes with'} it.",
+            )
+    return found
+
+
+def _expanded(index: Index, filters: Filters, seeds: list[str]) -> dict[str, Card]:
+    near = [
+        other
+        for seed in seeds[:5]
+        for other, _ in sorted(_pulls(index, seed).items(), key=lambda pair: -pair[1][0])[:3]
+    ]
+    new = [key for key in dict.fromkeys(near) if key not in seeds][:_EXPANDED]
+    return {card["skill_id"]: card | {"score": 0.0} for card in index.cards(filters, new)}
+
+
+def _by_gain(
+    index: Index, fit: dict[str, float], covers: dict[str, dict[str, float]], most: int
+) -> tuple[list[str], dict[str, str]]:
+    """Take, again and again, the skill that adds most to those that are taken."""
+    covered, pulled, reasons = dict.fromkeys(covers, 0.0), {}, {}
+    weight = _COVERING * min(1, 6 / max(1, len(covers)))
+
+    def news(key: str) -> dict[str, float]:
+        return {
+            part: own[key] - covered[part]
+            for part, own in covers.items()
+            if own.get(key, 0) > covered[part]
+        }
+
+    while fit and len(reasons) < most:
+        key = max(
+            fit,
+            key=lambda one: (
+                fit[one] + weight * sum(news(one).values()) + pulled.get(one, (0, ""))[0]
+            ),
+        )
+        served = [f'"{part[:60]}"' for part in news(key) if covers[part][key] == 1][:3]
+        reasons[key] = (
+            f"It is for {', '.join(served)}."
+            if served
+            else pulled.get(key, (0, "It fits the brief as a whole."))[1]
+        )
+        covered |= {part: covers[part][key] for part in news(key)}
+        pulled |= {
+            other: pull
+            for other, pull in _pulls(index, key).items()
+            if pull[0] > pulled.get(other, (0, ""))[0]
+        }
+        fit = {
+            other: value
+            for other, value in fit.items()
+            if other != key and other not in index.network.group_of.get(key, [])
+        }
+    return list(reasons), reasons
+
+
+def _ordered(first: dict[str, list[str]]) -> list[str]:
+    """As they were chosen, but each after those that it depends on."""
+    order: dict[str, None] = {}
+    for key, needed in first.items():
+        order |= dict.fromkeys([*needed, key])
+    return list(order)

@@ -1,0 +1,77 @@
+"""`stillroom pin` and `stillroom package`."""
+
+from typing import Annotated
+
+import typer
+
+from .common import JsonOption, WikiOption, print_json, say
+
+SkillIds = Annotated[list[str] | None, typer.Argument(help="With none, it only lists.")]
+Remove = Annotated[bool, typer.Option("--remove", help="Take them out instead.")]
+
+
+def pin(
+    skill_ids: SkillIds = None,
+    remove: Remove = False,
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Keep skills in the capability tree, however little they are used."""
+    from ...wiki.network import load_network, save_network
+    from ...wiki.shelves import changing_shelves
+    from ...wiki.store import Wiki
+
+    with changing_shelves(store := Wiki(wiki)) as shelves:
+        shelves.pinned = _changed(
+            shelves.pinned,
+            [key if remove else store.get(key).meta.skill_id for key in skill_ids or []],
+            remove,
+        )
+        if {*(network := load_network(store)).resting} & {*shelves.pinned}:
+            network.resting = _changed(network.resting, shelves.pinned, remove=True)
+            save_network(store, network)
+    print_json({"pinned": shelves.pinned}) if as_json else say(
+        "\n".join(shelves.pinned) or "Nothing is pinned."
+    )
+
+
+def package(
+    name: Annotated[str | None, typer.Argument(help="The package.")] = None,
+    skill_ids: SkillIds = None,
+    remove: Remove = False,
+    wiki: WikiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Group skills under a name, for `export --package`. The skills that they depend on come too."""
+    from ...wiki.network import load_network
+    from ...wiki.shelves import changing_shelves
+    from ...wiki.store import Wiki
+
+    with changing_shelves(store := Wiki(wiki)) as shelves:
+        if name and skill_ids:
+            needed = [
+                one.to
+                for one in load_network(store).relations
+                if one.type == "depend_on" and one.source in skill_ids and store.find(one.to)
+            ]
+            given = (
+                skill_ids
+                if remove
+                else [store.get(key).meta.skill_id for key in (*needed, *skill_ids)]
+            )
+            shelves.packages[name] = _changed(shelves.packages.get(name, []), given, remove)
+            shelves.packages = {
+                key: members for key, members in shelves.packages.items() if members
+            }
+    listed = "\n".join(f"{key}: {', '.join(members)}" for key, members in shelves.packages.items())
+    print_json({"packages": shelves.packages}) if as_json else say(
+        listed or "There are no packages."
+    )
+
+
+def _changed(members: list[str], given: list[str], remove: bool) -> list[str]:
+    return (
+        [key for key in members if key not in given]
+        if remove
+        else list(dict.fromkeys([*members, *given]))
+    )

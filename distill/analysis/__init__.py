@@ -1,0 +1,85 @@
+"""`analyze`: contracts, relations and the tree, from what skills did when they ran and from their text."""
+
+import itertools
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from ...backends.workspace.engines import Engines
+from ...runtime.chat import Chat, Closed, Message
+from ...runtime.templates import fill
+from ...wiki.network import SHIPPED, Network, Relation, read_network, save_network
+from ...wiki.skill import Skill
+from ...wiki.store import Wiki, is_shipped
+from . import branches, composing, contracts, likeness, mentions
+
+_AT_ONCE = 25
+
+
+class Doubts(Closed):
+    wrong: list[int]
+
+
+def analyze(
+    wiki: Wiki,
+    engines: Engines,
+    budget: int,
+    chat: Chat | None,
+    progress: Callable[[int, int], None] = lambda *_: None,
+) -> Network:
+    """`budget` is how many pairs may be run. Those that were run before, unchanged, do not count."""
+    skills = {skill.meta.skill_id: skill for skill in wiki.skills()}
+    network = Network(contracts={key: contracts.contract(skill) for key, skill in skills.items()})
+    for _, some in itertools.groupby(skills.values(), lambda skill: skill.meta.domain):
+        alike, variants = likeness.relations(own := list(some))
+        network.relations += [
+            *alike,
+            *contracts.dependencies(own, network.contracts),
+            *mentions.relations(own),
+        ]
+        network.variants += variants
+    # What holds among the starter skills ships with them, and need not be run again.
+    shipped = read_network(SHIPPED)
+    settled = {key for key in shipped.contracts if key in skills and is_shipped(skills[key].path)}
+    network.relations = [
+        *shipped.among(settled),
+        *composing.confirmed(network, skills, settled, engines, budget, progress),
+    ]
+    if chat:
+        network.relations = _refined(network.relations, skills, chat)
+        kept = {frozenset((one.source, one.to)) for one in network.relations}
+        network.variants = [
+            group
+            for group in network.variants
+            if any(frozenset(pair) in kept for pair in itertools.combinations(group, 2))
+        ]
+    network.branches, network.resting = branches.grow(
+        [*skills.values()], wiki, engines.settings.tree_size, chat
+    )
+    save_network(wiki, network)
+    return network
+
+
+def _refined(relations: list[Relation], skills: dict[str, Skill], chat: Chat) -> list[Relation]:
+    """A model may strike out what was inferred, but not what was run."""
+    prompt = fill(
+        Path(__file__).with_name("doubts.jinja"), schema=json.dumps(Doubts.model_json_schema())
+    )
+    kept, inferred = (
+        [one for one in relations if one.confirmed],
+        [one for one in relations if not one.confirmed],
+    )
+    for start in range(0, len(inferred), _AT_ONCE):
+        some = dict(enumerate(inferred[start : start + _AT_ONCE], 1))
+        about = {
+            key: skills[key].meta.applicability[:400]
+            for one in some.values()
+            for key in (one.source, one.to)
+        }
+        asked = json.dumps(
+            {"skills": about, "relations": {n: one.model_dump() for n, one in some.items()}},
+            ensure_ascii=False,
+        )
+        wrong = chat.ask([Message("system", [prompt]), Message("user", [asked])], Doubts).wrong
+        kept += [one for number, one in some.items() if number not in wrong]
+    return kept

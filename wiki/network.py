@@ -1,0 +1,89 @@
+"""What `analyze` has found: `.stillroom/network.json`, format 1. It can always be made again."""
+
+import logging
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..runtime.files import path_text, write_atomically
+from .store import Wiki
+
+log = logging.getLogger(__name__)
+
+SHIPPED = Path(__file__).with_name("starter_network.json")
+
+
+class Relation(BaseModel):
+    """`from` is like `to`, can be followed by it, needs it first, or is a part of it."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    type: Literal["similar_to", "compose_with", "depend_on", "belong_to"]
+    source: str = Field(validation_alias="from", serialization_alias="from")
+    to: str
+    evidence: str
+    confirmed: bool = False  # the two have been run together
+
+
+class Term(BaseModel):
+    what: str
+    lines: list[int] = []  # of code/skill.py; none if it was observed
+
+
+class Contract(BaseModel):
+    needs: list[Term] = []
+    makes: list[Term] = []
+
+
+class Network(BaseModel):
+    format: Literal[1] = 1
+    contracts: dict[str, Contract] = {}
+    relations: list[Relation] = []
+    variants: list[list[str]] = []  # each folds into one search result
+    branches: dict[str, list[str]] = {}  # where a skill lies below its category
+    resting: list[str] = []  # outside the tree
+
+    @cached_property
+    def around(self) -> dict[str, list[Relation]]:
+        found = defaultdict(list)
+        for relation in self.relations:
+            found[relation.source].append(relation)
+            found[relation.to].append(relation)
+        return dict(found)
+
+    @cached_property
+    def group_of(self) -> dict[str, list[str]]:
+        return {skill_id: group for group in self.variants for skill_id in group}
+
+    def among(self, skill_ids: Any) -> list[Relation]:
+        return [
+            one
+            for key in sorted(skill_ids)
+            for one in self.around.get(key, [])
+            if one.source == key and one.to in skill_ids
+        ]
+
+
+def network_file(wiki: Wiki) -> Path | None:
+    """Until a wiki is analysed, it has the starter skills' relations."""
+    own = wiki.state / "network.json"
+    return own if own.exists() else SHIPPED if wiki.starter else None
+
+
+def load_network(wiki: Wiki) -> Network:
+    return read_network(file) if (file := network_file(wiki)) else Network()
+
+
+def read_network(file: Path) -> Network:
+    try:
+        return Network.model_validate_json(file.read_bytes())
+    except (ValidationError, OSError):
+        log.warning("%s cannot be read. `stillroom analyze` makes it again.", path_text(file))
+        return Network()
+
+
+def save_network(wiki: Wiki, network: Network) -> None:
+    write_atomically(wiki.state / "network.json", network.model_dump_json(indent=1).encode())

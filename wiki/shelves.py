@@ -1,0 +1,55 @@
+"""What the user has pinned and packaged, in `.stillroom/shelves.json`, and how often skills are used."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ..runtime.errors import NotFoundError, StoreError, first_problem
+from ..runtime.files import path_text, write_atomically
+from .store import Wiki
+
+
+class Shelves(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    format: Literal[1] = 1
+    pinned: list[str] = []
+    packages: dict[str, list[str]] = {}
+
+
+def load_shelves(wiki: Wiki) -> Shelves:
+    file = wiki.state / "shelves.json"
+    try:
+        return Shelves.model_validate_json(file.read_bytes()) if file.exists() else Shelves()
+    except ValidationError as error:
+        raise StoreError(f"{path_text(file)} is not valid: {first_problem(error)}") from None
+
+
+@contextlib.contextmanager
+def changing_shelves(wiki: Wiki) -> Iterator[Shelves]:
+    with wiki.writing():
+        yield (shelves := load_shelves(wiki))
+        write_atomically(wiki.state / "shelves.json", shelves.model_dump_json(indent=2).encode())
+
+
+def members_of(wiki: Wiki, package: str) -> list[str]:
+    if package not in (packages := load_shelves(wiki).packages):
+        raise NotFoundError(f"There is no package {package!r}.", "`stillroom package` lists them.")
+    return packages[package]
+
+
+def note_use(wiki: Wiki, skill_id: str) -> None:
+    """A wiki that is read-only, or that nothing has been written to, is left so."""
+    with (
+        contextlib.suppress(OSError),
+        (wiki.state / "uses.log").open("a", encoding="utf-8") as stream,
+    ):
+        stream.write(f"{skill_id}\n")
+
+
+def uses(wiki: Wiki) -> Counter[str]:
+    file = wiki.state / "uses.log"
+    return Counter(file.read_text("utf-8", "replace").splitlines() if file.exists() else [])
