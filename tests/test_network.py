@@ -105,7 +105,8 @@ def test_the_shipped_network_is_what_analyze_finds(tmp_path, engines, monkeypatc
     assert len(slides) > 15
     assert {("depend_on", key, "starter-deck-theme") for key in slides} <= found
     line = network.contracts["starter-cover-slide"].needs[0].lines[0]
-    assert "+mj-lt" in \1  # the theme's heading font
+    code = STARTERS.get("starter-cover-slide").text("code/skill.py").split("\n")
+    assert "+mj-lt" in code[line - 1]  # the theme's heading font
 
 
 def test_composition_is_confirmed_by_running_within_a_budget(wiki, engines):

@@ -76,9 +76,7 @@ class Cluster(Executor):
         }
         self._width = jobs or max(1, int(ray.cluster_resources().get("CPU", 1)))
         # An actor holds no CPU, so that those of a lost node can start again on one that is left.
-        actors = ray.remote(_Worker).options(
-            num_cpus=0, max_restarts=-1, max_task_retries=_TRIES - 1
-        )
+        actors = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=_TRIES - 1)(_Worker)
         nodes = [
             node["NodeID"]
             for node in ray.nodes()
