@@ -83,12 +83,12 @@ def measure(size: int, scratch: Path, importing: float) -> None:
 
 with tempfile.TemporaryDirectory() as folder:
     os.environ["STILLROOM_CACHE"] = f"{folder}/cache"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     starter = (PROGRAM, "search", "soft studio light", "--wiki", f"{folder}/none")
     first = command(*starter)[0]
     lines = [(sys.executable, "-c", "import openai"), starter, (PROGRAM, "--help")]
-    importing, searching, helping = (
-        statistics.median(command(*line)[0] for _ in range(7)) for line in lines
-    )
+    rounds = [[command(*line)[0] for line in lines] for _ in range(15)]
+    importing, searching, helping = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"Against importing openai: --help {helping / importing:.2f},"
         f" a cold search {searching / importing:.2f}, the first ever {first / importing:.2f}",

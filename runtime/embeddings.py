@@ -2,11 +2,15 @@
 
 import functools
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from .files import digest, write_atomically
+from .settings import load_settings
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +26,10 @@ class Embedder:
         model, tokenizer = (_locate(name, file) for file in _FILES)
         self.name = name
         options = onnxruntime.SessionOptions()
-        options.add_session_config_entry(
-            "session.intra_op.allow_spinning", "0"
-        )  # other work shares the cores
+        # The deeper optimisations take longer than a search's own embedding.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        # Other work shares the cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(
             model, options, providers=["CPUExecutionProvider"]
         )
@@ -63,7 +68,13 @@ def load_embedder(name: str) -> Embedder | None:
 def _locate(name: str, file: str) -> str:
     if Path(name).expanduser().is_dir():
         return str(Path(name, file).expanduser())
+    # The hub's client takes longer to import than a search does, so its answer is kept.
+    note = load_settings().cache / "models" / digest(name, file)
+    if note.exists() and os.path.isfile(known := os.fsdecode(note.read_bytes())):
+        return known
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(name, file)
-    return cached if isinstance(cached, str) else hf_hub_download(name, file)
+    found = cached if isinstance(cached, str) else hf_hub_download(name, file)
+    write_atomically(note, os.fsencode(found))
+    return found

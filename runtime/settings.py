@@ -1,5 +1,7 @@
 """Settings, read from `STILLROOM_*` environment variables."""
 
+import functools
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -74,6 +76,11 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     """Read the environment as it is now."""
+    return _read(*os.environ.items())
+
+
+@functools.lru_cache(1)
+def _read(*environment: tuple[str, str]) -> Settings:
     try:
         return Settings()
     except ValidationError as error:

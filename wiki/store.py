@@ -12,7 +12,6 @@ from pathlib import Path
 
 from filelock import FileLock
 from pydantic import ValidationError
-from slugify import slugify
 
 from ..runtime.errors import NotFoundError, StoreError, UsageError, first_problem
 from ..runtime.files import path_text, text_path, write_atomically
@@ -29,6 +28,8 @@ _NAME = re.compile(r"\w[\w.-]*")
 
 def mint_id(name: str, *identity: str) -> str:
     """A slug of the name, and 12 hex digits of a SHA-1. `starter-` is kept for shipped skills."""
+    from slugify import slugify  # slow to import
+
     slug = re.sub(r"^(starter(-|$))+", "", slugify(name, max_length=48, word_boundary=True))
     return f"{slug or 'skill'}-{hashlib.sha1(chr(0).join(identity).encode()).hexdigest()[:12]}"
 

@@ -1,24 +1,27 @@
 """BM25 over one field: a stored bm25s index, and the few documents that have come since it was built."""
 
+import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import bm25s
 import numpy as np
 
+_K1, _B = 1.5, 0.75
 _SATURATION = 1.2  # of a term that a query repeats
 
 
 def build_lexicon(documents: Iterable[str], folder: Path) -> None:
+    import bm25s  # slow to import, and a search only reads the arrays that it has saved
+
     vocabulary: dict[str, int] = {"": 0}
     tokens = [
         [vocabulary.setdefault(term, len(vocabulary)) for term in one.split()] or [0]
         for one in documents
     ]
-    index = bm25s.BM25()
+    index = bm25s.BM25(k1=_K1, b=_B)
     index.index((tokens or [[0]], vocabulary), show_progress=False)
     index.save(str(folder), show_progress=False)
     np.save(folder / "lengths.npy", np.array([*map(len, tokens)], np.int32))
@@ -26,18 +29,18 @@ def build_lexicon(documents: Iterable[str], folder: Path) -> None:
 
 class Lexicon:
     def __init__(self, folder: Path) -> None:
-        self._index = bm25s.BM25.load(str(folder), mmap=True, show_progress=False)
+        self._columns = json.loads((folder / "vocab.index.json").read_bytes())
         self._stored = {
-            name: np.asarray(self._index.scores[name]) for name in ("data", "indices", "indptr")
+            name: np.asarray(np.load(folder / f"{name}.csc.index.npy", mmap_mode="r"))
+            for name in ("data", "indices", "indptr")
         }
         self._lengths = np.load(folder / "lengths.npy")
         self._usual = float(self._lengths.mean()) if len(self._lengths) else 1.0
         self._later: dict[str, list[tuple[int, float]]] = defaultdict(list)
 
     def add(self, documents: list[str]) -> None:
-        index = self._index
         for at, terms in enumerate((one.split() or [""] for one in documents), len(self._lengths)):
-            damping = index.k1 * (1 - index.b + index.b * len(terms) / self._usual)
+            damping = _K1 * (1 - _B + _B * len(terms) / self._usual)
             for term, count in Counter(terms).items():
                 self._later[term].append((at, count / (count + damping)))
         self._lengths = np.append(self._lengths, [len(one.split()) or 1 for one in documents])
@@ -58,7 +61,7 @@ class Lexicon:
         return (found == self._lengths).astype(np.float32)
 
     def _postings(self, term: str) -> tuple[Any, Any]:
-        column = self._index.vocab_dict.get(term)
+        column = self._columns.get(term)
         span = slice(0) if column is None else slice(*self._stored["indptr"][column : column + 2])
         places, values = self._stored["indices"][span], self._stored["data"][span]
         if term not in self._later:

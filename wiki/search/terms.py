@@ -2,7 +2,9 @@
 
 import functools
 import re
+import runpy
 import unicodedata
+from importlib.metadata import distribution
 
 import Stemmer
 
@@ -37,6 +39,6 @@ def _stem(word: str) -> tuple[str, ...]:
 
 @functools.cache
 def _stop_words() -> frozenset[str]:
-    from bm25s.stopwords import STOPWORDS_EN_PLUS
-
-    return frozenset(STOPWORDS_EN_PLUS)
+    """bm25s's list, without the tenth of a second that its package takes to import."""
+    file = distribution("bm25s").locate_file("bm25s/stopwords.py")
+    return frozenset(runpy.run_path(str(file))["STOPWORDS_EN_PLUS"])
