@@ -22,12 +22,12 @@ class Category(_Table):
 class Lifting(_Table):
     """Words that decide which constants of a script deserve to be parameters."""
 
-    prefer: list[str]
-    measures: list[str]  # need not be whole numbers, even where the script gives one
-    texts: list[str]  # the only strings worth lifting
-    minor: list[str]  # things whose settings matter less
-    ignore: list[str]
-    filler: list[str]  # left out of names
+    prefer: list[str] = []
+    measures: list[str] = []  # need not be whole numbers, even where the script gives one
+    texts: list[str] = []  # the only strings worth lifting
+    minor: list[str] = []  # things whose settings matter less
+    ignore: list[str] = []
+    filler: list[str] = []  # left out of names
     positional: dict[str, list[str]] = {}  # what the unnamed arguments of some calls mean
 
 
@@ -60,23 +60,23 @@ class Domain(_Table):
     theme: list[str] = []  # the keys under which a document holds its theme
     opens: list[str]  # suffixes of the files that a workspace can start from
     saves: list[str]
-    linked: list[str]  # suffixes of the files that a document may refer to
-    absences: list[str]  # patterns for errors whose first group names a missing capability
-    foreign_entry: str  # a pattern for the entry points of the Resource2Skill library
-    foreign_arguments: dict[str, str]  # what those of their arguments that name the document get
-    forum: str  # its site on Stack Exchange
-    other_target: str  # a `target` in the populated document that is not the default
+    linked: list[str] = []  # suffixes of the files that a document may refer to
+    absences: list[str] = []  # patterns for errors whose first group names what is missing
+    foreign_entry: str = "(?!)"  # a pattern for the Resource2Skill library's entry points
+    foreign_arguments: dict[str, str] = {}  # values for their arguments that name the document
+    forum: str = "stackoverflow"  # its site on Stack Exchange
+    other_target: str = ""  # a `target` in the populated document that is not the default
     live_verified_only: bool = False  # the user's open document takes no other code
     markers: list[str]  # a file in a folder is read only if it has one of these words
-    vocabulary: list[str]  # words that speech recognition would otherwise mishear
+    vocabulary: list[str] = []  # words that speech recognition would otherwise mishear
     packages: list[str]  # what the application itself provides
     uses_application: str  # a pattern for code that drives the application
     creates: str  # a pattern for code that makes something
     creates_subject: str  # a pattern for code that makes a result of its own
     one_of: str = "(?!)"  # a pattern for code of which a second piece begins another result
-    accessories: list[str]  # words for what only accompanies a result
+    accessories: list[str] = []  # words for what only accompanies a result
     rubric: dict[str, str] = {}  # what a judge looks for on each axis
-    imports: dict[str, str]  # names that tutorials use without importing them
+    imports: dict[str, str] = {}  # names that tutorials use without importing them
     scripts: Scripts | None = None
     sharing: Sharing | None = None
     lifting: Lifting

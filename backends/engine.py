@@ -23,7 +23,7 @@ DOCUMENT = "document"
 
 
 class Engine:
-    """Runs jobs. docs/python.md lists those that every worker answers; a domain may add its own."""
+    """Runs jobs. docs/extending.md lists those that every worker answers; a domain may add its own."""
 
     def __init__(
         self,

@@ -18,7 +18,12 @@ a list of cards.
 |---|---|
 | `distill`, `import` | `skills`, `resources: [{source, status, reason, skills}]`, `contact_sheet`, `tokens` |
 | `evidence` | See [Video](video.md#evidencejson) |
-| `list`, `search`, `route`, `verify`, `promote` | `skills` |
+| `list`, `search`, `verify`, `promote` | `skills` |
+| `route` | `skills`, `shortlist`, `relations`, `gaps`, `prompt` |
+| `evaluate` | `skills`, each with `grades` |
+| `analyze` | `relations: [{type, from, to, evidence, confirmed}]`, `contracts`, `variants`, `branches`, `resting` |
+| `tasks` | `tasks`, `retrieval`, `orchestration` |
+| `judge`, `bench` | `report`, `scores` |
 | `submit` | `skills`, and `reports: [{skill_id, status, reason, gates, render}]` |
 | `apply` | `artifact`, `script`, `credits`, `renders`, `findings`, `warnings`, `steps` |
 | `inspect` | `renders`, `findings: [{kind, where, message}]`, `warnings` |

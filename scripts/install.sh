@@ -22,7 +22,7 @@ for extra in "$@"; do
         reaper) system="$system $SOUND" ;;
         dev) system="$system blender xvfb xauth libgl1-mesa-dri" ;;  # a window, to test the add-on in
         ue5 | video) ;;
-        *) echo "There is no domain '$extra'. Choose from: $(ls examples | grep -v showcase | xargs)." >&2; exit 2 ;;
+        *) echo "There is no domain '$extra'. Choose from: $(ls examples | grep -v -e showcase -e plugin | xargs)." >&2; exit 2 ;;
     esac
     extras="${extras:+$extras,}$extra"
 done
