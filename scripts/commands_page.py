@@ -21,7 +21,7 @@ a list of cards.
 | `list`, `search`, `verify`, `promote` | `skills` |
 | `route` | `skills`, `shortlist`, `relations`, `gaps`, `prompt` |
 | `evaluate` | `skills`, each with `grades` |
-| `analyze` | `relations: [{type, from, to, evidence, confirmed}]`, `contracts`, `variants`, `branches`, `resting` |
+| `analyze` | `relations: [{type, from, to, evidence, confirmed}]`, `contracts`, `variants`, `branches` |
 | `tasks` | `tasks`, `retrieval`, `orchestration` |
 | `judge`, `bench` | `report`, `scores` |
 | `submit` | `skills`, and `reports: [{skill_id, status, reason, gates, render}]` |

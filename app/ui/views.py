@@ -1,7 +1,10 @@
 """What each address shows."""
 
 import contextlib
+import itertools
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,7 +23,7 @@ from ...runtime.files import path_text, regular_files, text_path
 from ...runtime.settings import load_settings
 from ...runtime.templates import fill
 from ...wiki.schema import Source
-from ...wiki.search.index import Filters, Index
+from ...wiki.search.index import Card, Filters, Index
 from ...wiki.skill import CODE, OVERVIEW, Skill
 from ...wiki.store import Wiki
 from ...wiki.tree import descend, under
@@ -69,7 +72,7 @@ class Views:
         found = (
             index.search(query, _PAGE, Filters())
             if query
-            else [card for _, card in under(cards, index.network, path)]
+            else _in_turns(under(cards, index.network, path))
         )
         shown = [
             card | {"pictured": (text_path(card["path"]) / "visual/preview.png").exists()}
@@ -207,6 +210,14 @@ class Views:
         if request.path_params["name"] not in folders:
             raise NotFoundError("There is no such run.")
         return folders[request.path_params["name"]]
+
+
+def _in_turns(placed: Iterable[tuple[Any, Card]]) -> list[Card]:
+    """Domains take turns, so that the first page shows something of each."""
+    by_domain = defaultdict(list)
+    for _, card in placed:
+        by_domain[card["domain"]].append(card)
+    return [*filter(None, itertools.chain(*itertools.zip_longest(*by_domain.values())))]
 
 
 def _media(folder: Path, name: str, *, small: bool) -> Response:
