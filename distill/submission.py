@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from ..backends.workspace.engines import Engines
-from ..runtime.errors import SourceError, UsageError
+from ..runtime.errors import SourceError, UsageError, first_problem
 from ..runtime.files import decode, digest, path_text
 from ..wiki.schema import Source
 from ..wiki.skill import ASSETS, CODE, OVERVIEW, PREVIEW, RENDERS, Skill, read_files
@@ -114,10 +114,7 @@ def submit_file(
         found = {"skills": found} if isinstance(found, list) else found
         handed = _File.model_validate(found if "skills" in found else {**found, "skills": [found]})
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise UsageError(
-            f"{name} is not valid: {'.'.join(map(str, problem['loc']))}: {problem['msg']}."
-        ) from None
+        raise UsageError(f"{name} is not valid: {first_problem(error)}") from None
     except (OSError, ValueError, TypeError) as error:
         raise UsageError(f"{name} cannot be read: {error}.") from None
     if not (domain := domain or handed.domain):

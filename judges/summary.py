@@ -20,9 +20,8 @@ class Summary:
         self.names = [one.name for one in records.design.conditions]
         self.verdicts: dict[str, dict[tuple[str, ...], Verdict]] = defaultdict(dict)
         current = {records.design.judge_for(is_sound=one) for one in (False, True)} - {None}
-        if (
-            current
-        ):  # the picture's judge and the sound's never score the same cell, so they are one panel
+        # The picture's judge and the sound's never score the same cell, so they are one panel.
+        if current:
             self.verdicts[panel := f"{' and '.join(sorted(map(str, current)))} (model)"] = {}
             for verdict in (
                 one for one in records.verdicts() if one.is_model and one.judge in current

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from . import pacing
 from .cache import Cache
-from .errors import ModelError, UnavailableError
+from .errors import ModelError, UnavailableError, first_problem
 from .files import digest, picture_type
 from .settings import Settings, load_settings
 
@@ -214,9 +214,7 @@ def _read(reply: Reply, shape: type[Shape]) -> Shape | str:
             value, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
             return shape.model_validate_json(json.dumps(value))
         except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            problem = problem or f"does not fit the schema: {place}: {first['msg']}."
+            problem = problem or f"does not fit the schema: {first_problem(error)}"
         except ValueError as error:
             problem = problem or f"is not valid JSON: {error}."
     return (

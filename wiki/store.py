@@ -50,9 +50,8 @@ class Wiki:
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(f"The wiki {path_text(self.root)} is a file, not a folder.")
         self.state = self.root / ".stillroom"
-        self.changes = (
-            self.state / "changes.log"
-        )  # ids, so that an index need not look at every skill
+        # The ids of what has changed, so that an index need not look at every skill.
+        self.changes = self.state / "changes.log"
         self._lock = FileLock(self.state / "lock")
 
     def skills(

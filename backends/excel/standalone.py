@@ -29,9 +29,8 @@ def load(file: Path | str | None) -> Any:
     data = Path(file).read_bytes()
     package = zipfile.ZipFile(io.BytesIO(data))
     try:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # of what it drops, which is reported by name
+        # It warns of what it drops, which is reported by name elsewhere.
+        with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(
                 io.BytesIO(data), rich_text=True, keep_vba=has_macros(package)
             )
@@ -149,10 +148,11 @@ def save(workbook: Any, file: Path) -> None:
     for chart in filter(is_intact, charts_of(workbook)):
         chart._write = lambda source=chart.source: fromstring(source)
     for chart in (chart for sheet in workbook.chartsheets for chart in sheet._charts):
+        # openpyxl gives it no size.
         chart.anchor.ext.width, chart.anchor.ext.height = (
             9308969,
             6078325,
-        )  # openpyxl gives it no size
+        )
     workbook.save(saved := io.BytesIO())
     # What a chart leaves unsaid is read by the version of the program that made it.
     maker = getattr(workbook, "maker", None) if any(map(is_intact, charts_of(workbook))) else None

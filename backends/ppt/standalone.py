@@ -21,9 +21,8 @@ def load(file: Path | str | None) -> Any:
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(deck, "w") as copy:
         for name in source.namelist():
             data = source.read(name)
-            if (
-                name == "[Content_Types].xml"
-            ):  # python-pptx refuses a template, which differs only here
+            # python-pptx refuses a template, which differs only here.
+            if name == "[Content_Types].xml":
                 data = data.replace(b".template.main+xml", b".presentation.main+xml")
             copy.writestr(name, data)
     return pptx.Presentation(deck)

@@ -16,7 +16,7 @@ from typing import Any, Self
 from filelock import FileLock
 from pydantic import ValidationError
 
-from ...runtime.errors import NotFoundError, StoreError, UnavailableError, UsageError
+from ...runtime.errors import NotFoundError, StoreError, UnavailableError, UsageError, first_problem
 from ...runtime.files import path_text, text_path, write_atomically
 from ...runtime.sandbox.worker import Result
 from ...wiki.contract import parameter_schema
@@ -95,7 +95,7 @@ class Workspace:
         try:
             record = Record.model_validate_json((self.folder / "workspace.json").read_bytes())
         except ValidationError as error:
-            raise StoreError(f"{where} is not valid: {error.errors()[0]['msg']}.") from None
+            raise StoreError(f"{where} is not valid: {first_problem(error)}") from None
         if record.format != FORMAT:
             raise StoreError(f"{where} has format {record.format}.", "Upgrade Stillroom.")
         return record

@@ -97,9 +97,8 @@ def linked_by(
         with contextlib.suppress(SourceError):
             is_read = current == name or current.lower().endswith((".css", ".js", ".mjs"))
             for mention in mentions(read(current), suffixes) if is_read else ():
-                words = unquote(mention).split(
-                    " "
-                )  # a name may have spaces, and so may what precedes it
+                # A name may have spaces, and so may what precedes it.
+                words = unquote(mention).split(" ")
                 near = (index.nearest(" ".join(words[at:]), current) for at in range(len(words)))
                 if (found := next(filter(None, near), None)) and found not in queue:
                     queue.append(found)

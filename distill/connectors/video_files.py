@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel, ValidationError
 
-from ...runtime.errors import SourceError
+from ...runtime.errors import SourceError, first_problem
 from ...runtime.files import decode, file_hash
 from ...runtime.settings import MB
 from .base import Context, Video
@@ -60,7 +60,7 @@ def video_file(
         try:
             details = Details.model_validate_json(decode(read(record), record))
         except ValidationError as error:
-            raise SourceError(f"{record} is not yt-dlp's: {error.errors()[0]['msg']}.") from None
+            raise SourceError(f"{record} is not yt-dlp's: {first_problem(error)}") from None
     tagged = rf"(?:{re.escape(name)}|{re.escape(stem)})(?:[._]([a-z]{{2,3}}(?:[-_.]\w+)?|english))?"
     matches = [
         re.fullmatch(rf"{tagged}\.({'|'.join(CAPTIONS)})", other, re.IGNORECASE) for other in beside

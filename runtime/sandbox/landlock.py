@@ -63,9 +63,8 @@ def _confine_files(readable: list[str], writable: str, is_renderer: bool) -> Non
         _EXECUTE | _READ_FILE | _READ_DIR,
     )
     rights |= {os.devnull: _READ_FILE | _WRITE_FILE, writable: _EVERY_RIGHT & ~_DEVICE_MAKING}
-    rights |= (
-        {"/tmp": _MAKE_SOCKET} if is_renderer else {}
-    )  # LibreOffice will put its own nowhere else
+    # LibreOffice will put its socket nowhere else.
+    rights |= {"/tmp": _MAKE_SOCKET} if is_renderer else {}
     for path in filter(os.path.exists, rights):
         allowed = (
             rights[path]
@@ -103,9 +102,8 @@ def _confine_calls(library: ctypes.CDLL, is_renderer: bool) -> None:
         answer("socket", errno.EACCES, 0, _NOT_EQUAL, socket.AF_UNIX)
     else:
         answer("socket connect bind tgkill", errno.EACCES)
-        answer(
-            "socketpair", errno.EACCES, 1, _MASKED, 0xE, socket.SOCK_DGRAM
-        )  # which could send to any path
+        # A datagram socket could send to any path.
+        answer("socketpair", errno.EACCES, 1, _MASKED, 0xE, socket.SOCK_DGRAM)
     _checked(library.seccomp_load(rules))
 
 
@@ -113,9 +111,8 @@ def main(rules: dict, command: list[str]) -> None:
     seccomp = ctypes.CDLL("libseccomp.so.2", use_errno=True)
     _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     _confine_files(rules["readable"], rules["writable"], rules["is_renderer"])
-    _checked(
-        _libc.capset(struct.pack("Ii", _CAPABILITIES_V3, 0), bytes(24))
-    )  # root keeps none of its powers
+    # Root keeps none of its powers.
+    _checked(_libc.capset(struct.pack("Ii", _CAPABILITIES_V3, 0), bytes(24)))
     _confine_calls(seccomp, rules["is_renderer"])
     os.execv(command[0], command)
 

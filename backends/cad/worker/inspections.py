@@ -20,9 +20,8 @@ def faults(drawing: Any) -> Iterator[Fault]:
     """It mends what the audit finds, so draw the drawing first."""
     sheets = layouts(drawing)
     for layout in sheets:
-        is_spare = (
-            layout.name in ("Layout1", "Layout2") and layout.is_any_paperspace
-        )  # as in every new drawing
+        # Every new drawing has these two.
+        is_spare = layout.name in ("Layout1", "Layout2") and layout.is_any_paperspace
         is_unused = layout.is_modelspace and any(
             e.dxftype() != "VIEWPORT" for one in sheets for e in one
         )

@@ -147,9 +147,8 @@ class _Reader:
             elif arrow in drawing.blocks:
                 self.define(arrow)
         for style in dimensions:
-            self._entry(
-                "dimstyles", style, settings_of(style, defaults=True)
-            )  # unset is not the same
+            # Defaults are written too, as leaving one unset is not the same.
+            self._entry("dimstyles", style, settings_of(style, defaults=True))
         for layer in layers:
             own = settings_of(layer, ("true_color",)) | (
                 {"true_color": layer.dxf.true_color} if layer.rgb else {}

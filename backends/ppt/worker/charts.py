@@ -190,9 +190,8 @@ class _Settings:
     def _copy(self, kind: str, path: str, source: Any, twin: Any) -> None:
         for name in _SETTINGS[kind].split():
             *steps, last = name.split(".")
-            with contextlib.suppress(
-                AttributeError, ValueError, TypeError
-            ):  # this kind has no such setting
+            # A kind of chart may have no such setting.
+            with contextlib.suppress(AttributeError, ValueError, TypeError):
                 owner, other = (functools.reduce(getattr, steps, one) for one in (source, twin))
                 if (value := getattr(owner, last)) != getattr(other, last):
                     setattr(other, last, value)
@@ -230,9 +229,8 @@ class _Settings:
     def _labels(self, path: str, owner: Any, twin: Any) -> None:
         element = first(owner._element, "c:dLbls[not(c:delete)]")
         if element is not None and hasattr(twin, "data_labels"):
-            with contextlib.suppress(
-                ValueError, AttributeError
-            ):  # python-pptx has none for this kind
+            # python-pptx has no labels for some kinds.
+            with contextlib.suppress(ValueError, AttributeError):
                 self._copy("labels", f"{path}.data_labels", owner.data_labels, twin.data_labels)
                 self._font(f"{path}.data_labels", element)
 

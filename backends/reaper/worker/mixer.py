@@ -82,9 +82,8 @@ def _fader(track: Track, sound: Sound) -> Sound:
         * moving.get("VOLENV2", 1)
         * (-1 if track.number("IPHASE") else 1)
     )
-    return panned(
-        sound * volume, track.number("VOLPAN", 1) - moving.get("PANENV2", 0)
-    )  # in an envelope, 1 is left
+    # In an envelope, 1 is left.
+    return panned(sound * volume, track.number("VOLPAN", 1) - moving.get("PANENV2", 0))
 
 
 def _parents(project: Project) -> dict[Track, Track]:

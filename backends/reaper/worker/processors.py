@@ -120,9 +120,8 @@ def limit(effect: Effect, sound: Sound, side: Sound, bpm: float) -> Sound:
     threshold, ceiling = effect.values[0] * 72 - 60, effect.values[1] * 24 - 24
     peaks = ndimage.maximum_filter1d(blocks(np.abs(sound).max(axis=0)).max(axis=1), 5)
     wanted = np.maximum(20 * np.log10(np.maximum(peaks, 1e-9)) - threshold, 0)
-    recovered = (
-        np.arange(len(wanted)) * 15 * BLOCK / RATE
-    )  # decibels, at its default of 15 a second
+    # In decibels, at the effect's default of 15 a second.
+    recovered = np.arange(len(wanted)) * 15 * BLOCK / RATE
     reduction = np.maximum.accumulate(wanted + recovered) - recovered
     return sound * smooth(10 ** ((ceiling - threshold - reduction) / 20), sound.shape[1])
 

@@ -83,9 +83,8 @@ def _text_lines(gray: Pixels) -> list[Box]:
     tall = len(gray) // 10
     strokes -= cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones((tall, 1), np.uint8))
     runs = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, len(gray) // 60 + 8), np.uint8))
-    runs = cv2.morphologyEx(
-        runs, cv2.MORPH_OPEN, np.ones((4, 24), np.uint8)
-    )  # parts lines that touch
+    # This parts lines that touch.
+    runs = cv2.morphologyEx(runs, cv2.MORPH_OPEN, np.ones((4, 24), np.uint8))
     lines: list[Box] = []
     for word in sorted(box for box in blobs(runs) if 5 <= box.height <= tall):
         middle, reach = (word.top + word.bottom) // 2, word.left - 3.5 * word.height
