@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from slugify import slugify
 
 from ..runtime.errors import UsageError
-from ..runtime.files import path_text, write_atomically
+from ..runtime.files import path_text, user_path, write_atomically
 
 Exit = Literal["unfinished", "finished", "step_limit", "token_limit", "model_error"]
 
@@ -38,7 +38,7 @@ class Trace(BaseModel):
 
 def new_folder(wanted: Path | None, home: Path, brief: str) -> Path:
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{slugify(brief, max_length=40, word_boundary=True)}"
-    folder = (wanted or home / name).expanduser().resolve()
+    folder = user_path(wanted or home / name).resolve()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{path_text(folder)} is not an empty folder.", "Pass another --out.")
     return folder

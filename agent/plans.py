@@ -1,7 +1,6 @@
 """Split a brief into a graph of subtasks, which may be in different domains, and check it."""
 
 import graphlib
-import json
 import re
 from collections import Counter
 from pathlib import Path
@@ -10,9 +9,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from ..backends.registry import domain_names, load_backend
-from ..runtime.chat import Chat, Closed, Message
+from ..runtime.chat import Chat, Closed
 from ..runtime.errors import UsageError
-from ..runtime.templates import fill
 from ..wiki.search.index import Filters, Index
 from .routing import route
 
@@ -75,12 +73,7 @@ def make_plan(
         "most": _MOST,
         "skills": route(brief, index, Filters(domain), 5).shortlist,
     }
-    prompt = fill(
-        Path(__file__).with_name("plans.jinja"),
-        schema=json.dumps(Graph.model_json_schema()),
-        **values,
-    )
-    graph = chat.ask([Message("system", [prompt]), Message("user", [brief])], Graph)
+    graph = chat.follow(Path(__file__).with_name("plans.jinja"), Graph, [brief], **values)
     if other := {one.domain for one in graph.subtasks} - {*domains}:
         raise UsageError(f"The model's plan uses {min(other)}, which was not offered.")
     return graph

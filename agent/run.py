@@ -124,11 +124,8 @@ class Run:
 
     def _prepare(self, tell: Callable[[str], None]) -> Conversation:
         trace, options, settings = self.trace, self._options, self._desk.engines.settings
-        schema = json.dumps(Plan.model_json_schema())
-        prompt = fill(
-            Path(__file__).with_name("plan.jinja"), title=self._backend.domain.title, schema=schema
-        )
-        plan = self._chat.ask([Message("system", [prompt]), Message("user", [trace.brief])], Plan)
+        template = Path(__file__).with_name("plan.jinja")
+        plan = self._chat.follow(template, Plan, [trace.brief], title=self._backend.domain.title)
         trace.plan, needs = plan.steps, plan.needs[:6]
         selection = self._select(needs)
         gaps = trace.gaps = selection.gaps or ([] if selection.picks else needs or [trace.brief])

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ..runtime.chat import Chat, Closed, Message
+from ..runtime.chat import Chat, Closed
 from ..runtime.errors import UsageError
-from ..runtime.templates import fill
 from ..wiki.search.index import Filters, Index
 from .routing import SHORTLIST, Selection, route
 from .tools.library import short_card
@@ -74,19 +73,9 @@ def select(
     told = [f"Relations: {json.dumps(relations, ensure_ascii=False)}"] if relations else []
     if not shortlist:
         return Selection(gaps=list(needs))
-    prompt = fill(
-        Path(__file__).with_name("select.jinja"),
-        most=k,
-        schema=json.dumps(Choice.model_json_schema()),
-    )
     candidates = json.dumps([*map(short_card, shortlist.values())], ensure_ascii=False)
-    choice = chat.ask(
-        [
-            Message("system", [prompt]),
-            Message("user", [f"Brief: {brief}", f"Candidates: {candidates}", *told]),
-        ],
-        Choice,
-    )
+    said = [f"Brief: {brief}", f"Candidates: {candidates}", *told]
+    choice = chat.follow(Path(__file__).with_name("select.jinja"), Choice, said, most=k)
     reasons = {pick.skill_id: pick.reason for pick in choice.picks if pick.skill_id in shortlist}
     picks = [shortlist[skill_id] | {"reason": reason} for skill_id, reason in reasons.items()]
     return Selection(list(shortlist.values()), picks[:k], choice.gaps, relations)

@@ -153,7 +153,10 @@ class Backend(ABC):
 
     @abstractmethod
     def photograph(self, engine: "Engine", attempt: Attempt, *, preview: bool) -> Photographs:
-        """Check that a render shows the attempt's effect and, with `preview`, make its pictures."""
+        """Check that a render shows the attempt's effect and, with `preview`, make its pictures.
+
+        It may raise `RenderError`.
+        """
 
     @abstractmethod
     def render(

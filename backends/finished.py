@@ -13,10 +13,10 @@ _MARKUP = re.compile(r"\s*(<\?xml\b|<!doctype|<!--|<[a-z])", re.IGNORECASE)
 
 
 def read_parts(
-    engine: Engine, name: str, files: Files
+    engine: Engine, name: str, files: Files, most: int | None = None
 ) -> tuple[list[tuple[Part, dict[str, Any]]], dict[str, bytes]]:
     """Each part with the worker's notes on where it is, and the other files that the worker wrote."""
-    request = {"op": "read", "name": f"source/{name}", "most": engine.settings.max_pages}
+    request = {"op": "read", "name": f"source/{name}", "most": most or engine.settings.max_pages}
     inputs = {f"source/{other}": data for other, data in files.items()}
     result = engine.run(request, inputs, ["out/*"], patience=5)
     if result.failure:
@@ -34,7 +34,9 @@ def from_markup(engine: Engine, text: str) -> Part | None:
     """The skill that draws an SVG slide or an HTML fragment, if the text is such."""
     if not _MARKUP.match(text):
         return None
-    language = "svg" if re.match(r"\s*(<\?xml.*?>\s*)?<svg\b", text, re.DOTALL) else "html"
+    language = (
+        "svg" if re.match(r"(\s|(?><!--.*?-->)|<[?!][^>]*>)*+<svg\b", text, re.DOTALL) else "html"
+    )
     if not (file := engine.backend.assemble({language: text})):
         return None
     parts, _ = read_parts(engine, file[0], dict([file]))

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from slugify import slugify
 
@@ -15,7 +14,7 @@ from ..runtime.sandbox.program import Program, python_program
 from ..wiki.skill import PREVIEW
 from .base import SHARED, Attempt, Backend, Finding, Photographs, Rendering, Stage
 from .engine import Engine
-from .pysource.migrations import Rule, load_rules, migrate
+from .pysource.migrations import load_rules, migrate
 from .pysource.script import Script
 
 _SHOWN = 1e-5  # share of a page's pixels that must change: a dozen
@@ -43,10 +42,7 @@ class PagedBackend(Backend):
         return python_program(self.folder / "worker").seeing(self.folder / "standalone.py", SHARED)
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
-        try:
-            pages = self.pages(engine, attempt.document)
-        except RenderError as error:
-            return Photographs(problem=f"it cannot be rendered: {error}")
+        pages = self.pages(engine, attempt.document)
         return self.compare(engine, attempt.stage, pages, preview=preview)
 
     def compare(
@@ -89,11 +85,7 @@ class PagedBackend(Backend):
 
     def mend(self, script: Script, attempt: Attempt) -> None:
         if attempt.failure:
-            migrate(script, attempt.failure, self._rules)
-
-    @cached_property
-    def _rules(self) -> list[Rule]:
-        return load_rules(self.folder / "migrations.toml")
+            migrate(script, attempt.failure, load_rules(self.folder / "migrations.toml"))
 
     def _untouched(self, engine: Engine, stage: Stage) -> list[Page]:
         try:

@@ -1,17 +1,20 @@
 """Run a skill and decide whether it is verified: it ran, the document changed, the render shows it."""
 
 import contextlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..runtime.errors import ContractError
+from ..runtime.errors import ContractError, RenderError
 from ..runtime.sandbox.worker import Failure
 from ..wiki.contract import creates_file, imported_packages, parameter_schema, parse
 from ..wiki.schema import Meta, Requirements, Run
 from ..wiki.skill import CODE, Files, code_files, hash_files
-from .base import Attempt, Backend, Stage
+from .base import Attempt, Backend, Photographs, Stage
 from .effects import effect_between, items, listing
 from .engine import Engine
+
+_NO_FILE = "Cannot read|No such file|FileNotFoundError|Cannot open"
 
 
 @dataclass
@@ -76,7 +79,10 @@ def prove(engine: Engine, files: Files, *, preview: bool = True) -> Proof:
     elif run.effect is None:
         run.error = " ".join(["It ran, but the saved document did not change.", *run.notes])
     else:
-        photographs = engine.backend.photograph(engine, attempt, preview=preview)
+        try:
+            photographs = engine.backend.photograph(engine, attempt, preview=preview)
+        except RenderError as error:
+            photographs = Photographs(problem=f"it cannot be rendered: {error}")
         proof.pictures, proof.portrait = photographs.files, photographs.portrait
         run.notes += photographs.notes
         run.error = photographs.problem and f"It {run.effect.summary}, but {photographs.problem}"
@@ -106,7 +112,7 @@ def record_proof(meta: Meta, code: bytes, proof: Proof, backend: Backend) -> Non
 
 def _explain(engine: Engine, failure: Failure | None, code: Files) -> str:
     cause = failure and engine.backend.explain(failure, requirements(engine.backend, code[CODE]))
-    if failure and not cause and "FileNotFoundError" in failure.message:
+    if failure and not cause and re.search(_NO_FILE, failure.message):
         cause = "It needs a file that its source does not include."
     return f"{cause} ({failure})" if cause else str(failure)
 

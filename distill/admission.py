@@ -47,10 +47,14 @@ class Admission:
         if earlier_id and earlier is None:
             return Outcome("skipped", f"{earlier_id} was removed, and does not come back.")
         twin = self._twins.of(candidate)  # another writer may have added one since
-        if earlier and not _owns(source, earlier) and (not twin or twin.path != earlier.path):
+        if (
+            earlier
+            and not earlier.comes_first_from(source)
+            and (not twin or twin.path != earlier.path)
+        ):
             self._set_sources(earlier, _others(earlier, source))
             earlier = None
-        if twin and (not _owns(source, twin) or (earlier and earlier.path != twin.path)):
+        if twin and (not twin.comes_first_from(source) or (earlier and earlier.path != twin.path)):
             return self._join(twin, verdict)
         if verdict.twin and not twin:
             return Outcome(
@@ -58,7 +62,7 @@ class Admission:
             )
         earlier = earlier or twin
         if earlier is None:
-            return self._store(minted, verdict, [source], [])
+            return self._store(minted, verdict, [source], None)
         skill_id = earlier.meta.skill_id
         if earlier.touched:
             return Outcome("skipped", f"{skill_id} was edited, and is not overwritten.", skill_id)
@@ -67,13 +71,15 @@ class Admission:
         if twin is None:
             self._hand_over(earlier)
         sources = [source, *(_others(earlier, source) if twin else [])]
-        return self._store(skill_id, verdict, sources, earlier.meta.verification)
+        return self._store(skill_id, verdict, sources, earlier.meta)
 
     def _join(self, twin: Skill, verdict: Verdict) -> Outcome:
         source, skill_id = verdict.candidate.source, twin.meta.skill_id
-        sources = twin.meta.sources if _owns(source, twin) else [*_others(twin, source), source]
+        sources = (
+            twin.meta.sources if twin.comes_first_from(source) else [*_others(twin, source), source]
+        )
         if twin.status == "failed" and verdict.proof and not twin.touched:
-            return self._store(skill_id, verdict, sources, twin.meta.verification)
+            return self._store(skill_id, verdict, sources, twin.meta)
         self._set_sources(twin, sources)
         return Outcome("duplicate", f"It is the same as {skill_id}.", skill_id)
 
@@ -93,7 +99,7 @@ class Admission:
         self._wiki.update(skill, skill.meta.model_copy(update={"sources": sources}))
 
     def _store(
-        self, skill_id: str, verdict: Verdict, sources: list[Source], runs: list[Run]
+        self, skill_id: str, verdict: Verdict, sources: list[Source], earlier: Meta | None
     ) -> Outcome:
         candidate, proof = verdict.candidate, verdict.proof
         files = candidate.files() | (proof.pictures if proof else {})
@@ -106,7 +112,8 @@ class Admission:
             applicability=candidate.applicability,
             modalities_present=modalities(files),
             sources=sources,
-            verification=runs,
+            verification=earlier.verification if earlier else [],
+            review=earlier.review if earlier else None,
         )
         if proof and self._backend:
             record_proof(meta, files[CODE], proof, self._backend)
@@ -132,10 +139,6 @@ def _account(run: Run) -> str:
     if run.not_carried:
         sentences.append(f"Not carried over: {'; '.join(run.not_carried)}.")
     return " ".join(sentences)
-
-
-def _owns(source: Source, skill: Skill) -> bool:
-    return [first.identity for first in skill.meta.sources[:1]] == [source.identity]
 
 
 def _others(skill: Skill, source: Source) -> list[Source]:

@@ -61,10 +61,7 @@ class Gates:
         twin = self._twins.of(verdict.candidate)
         if twin is None:
             return None
-        mine = (
-            twin.meta.sources[:1]
-            and twin.meta.sources[0].identity == verdict.candidate.source.identity
-        )
+        mine = twin.comes_first_from(verdict.candidate.source)
         if twin.status == "failed" or (mine and not twin.touched):
             return None  # what it failed for may have been installed, or its source was revised
         verdict.twin = twin

@@ -6,9 +6,8 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from ..runtime.chat import Chat, Closed, Message
+from ..runtime.chat import Chat, Closed
 from ..runtime.errors import ContractError
-from ..runtime.templates import fill
 from ..wiki.contract import parse
 from ..wiki.schema import Grade, Review
 from ..wiki.skill import CODE, OVERVIEW, Skill, content_hash
@@ -46,16 +45,8 @@ def review(skill: Skill, wiki: Wiki, chat: Chat) -> Skill:
     """Have a model grade it, and keep that with the skill until it changes."""
     skill.meta.review = None
     known = json.dumps({name: grade.model_dump() for name, grade in grades(skill).items()})
-    prompt = fill(
-        Path(__file__).with_name("review.jinja"), schema=json.dumps(Opinions.model_json_schema())
-    )
-    said = chat.ask(
-        [
-            Message("system", [prompt]),
-            Message("user", [known, *(skill.text(name)[:_LONGEST] for name in (OVERVIEW, CODE))]),
-        ],
-        Opinions,
-    )
+    texts = [skill.text(name)[:_LONGEST] for name in (OVERVIEW, CODE)]
+    said = chat.follow(Path(__file__).with_name("review.jinja"), Opinions, [known, *texts])
     own = {
         name: Grade(grade=one.grade, evidence=[f"{chat.model}: {one.evidence}"])
         for name, one in said
@@ -162,11 +153,7 @@ def _cost(skill: Skill) -> Grade:
         sum(map(len, skill.code.values())) / 2**20,
         [*skill.meta.requires.packages, *skill.meta.requires.addons],
     )
-    made = (
-        sum(skill.last_run.effect.created.values())
-        if skill.last_run and skill.last_run.effect
-        else 0
-    )
+    made = skill.things_made
     evidence = [
         f"Reading it takes about {tokens} tokens.",
         *[f"It needs {', '.join(needs)}."] * bool(needs),

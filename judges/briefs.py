@@ -1,12 +1,10 @@
 """Have a model write briefs. It sees the domain's guidance, and nothing of any wiki."""
 
-import json
 from pathlib import Path
 
 from ..backends.base import Backend
-from ..runtime.chat import Chat, Closed, Message
+from ..runtime.chat import Chat, Closed
 from ..runtime.errors import ModelError
-from ..runtime.templates import fill
 
 AT_ONCE = 20
 
@@ -18,20 +16,16 @@ class Briefs(Closed):
 def generate(chat: Chat, backend: Backend, count: int) -> list[str]:
     found: list[str] = []
     while len(found) < count:
-        values = {
-            "title": backend.domain.title,
-            "guidance": backend.guidance,
-            "schema": json.dumps(Briefs.model_json_schema()),
-        }
-        prompt = fill(
+        reply = chat.follow(
             Path(__file__).with_name("briefs.jinja"),
+            Briefs,
+            [],
+            title=backend.domain.title,
+            guidance=backend.guidance,
             count=min(AT_ONCE, count - len(found)),
             earlier=found,
-            **values,
         )
-        written = (
-            " ".join(one.split()) for one in chat.ask([Message("user", [prompt])], Briefs).briefs
-        )
+        written = (" ".join(one.split()) for one in reply.briefs)
         if not (new := [one for one in dict.fromkeys(written) if one and one not in found]):
             raise ModelError(f"The model wrote only {len(found)} different briefs of {count}.")
         found += new

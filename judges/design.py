@@ -17,7 +17,7 @@ from pydantic import (
 
 from ..backends.registry import domain_of, load_backend
 from ..runtime.errors import UsageError, first_problem
-from ..runtime.files import decode, path_text
+from ..runtime.files import decode, path_text, user_path
 from ..wiki.schema import Modality
 from .exhibits import PICTURES
 
@@ -119,9 +119,7 @@ def read_design(
         ) from None
     for condition in (one for one in design.conditions if one.artifacts):
         condition.artifacts = path_text(
-            (
-                (file.parent if file else Path()) / Path(condition.artifacts or "").expanduser()
-            ).resolve()
+            ((file.parent if file else Path()) / user_path(condition.artifacts or "")).resolve()
         )
     return design
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..backends.base import Finding, Rendering
 from ..backends.workspace.engines import Engines
 from ..backends.workspace.workspace import Workspace
-from ..render import sound
+from ..render import sound, sound_previews
 from ..render.pictures import contrast, shrink
 from ..runtime.errors import SourceError
 
@@ -44,7 +44,7 @@ class Exhibit:
         pictures = [picture for data in own[:_MOST] if (picture := shrink(data, _LONGEST))]
         if sound.is_silent(wav) if wav else all(contrast(one) < _FLAT for one in pictures):
             return cls()
-        return cls(pictures, wav and sound.mp3(wav))
+        return cls(pictures, wav and sound_previews.mp3(wav))
 
 
 def suffix(shown: bytes) -> str:

@@ -1,15 +1,13 @@
 """A model as a judge: by a rubric, or between two works. Both raise `ModelError` if it fails."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import Field, create_model
 
 from ..backends.domain import Domain
-from ..runtime.chat import Chat, Closed, Message
-from ..runtime.templates import fill
+from ..runtime.chat import Chat, Closed
 from .exhibits import Exhibit
 
 Winner = Literal["A", "B", "tie"]
@@ -28,11 +26,8 @@ class Preference(Closed):
 def mark(chat: Chat, domain: Domain, brief: str, exhibit: Exhibit) -> dict[str, Mark]:
     axes: dict = dict.fromkeys(domain.rubric, (Mark, ...))
     shape = create_model("Marks", __base__=Closed, **axes)
-    asked = [
-        _instructions("rubric", domain, shape),
-        Message("user", [f"Brief: {brief}", *exhibit.shown]),
-    ]
-    return dict(chat.ask(asked, shape))
+    said, template = [f"Brief: {brief}", *exhibit.shown], Path(__file__).with_name("rubric.jinja")
+    return dict(chat.follow(template, shape, said, title=domain.title, rubric=domain.rubric))
 
 
 def compare(chat: Chat, domain: Domain, brief: str, first: Exhibit, second: Exhibit) -> Preference:
@@ -40,9 +35,8 @@ def compare(chat: Chat, domain: Domain, brief: str, first: Exhibit, second: Exhi
 
     def ask(a: Exhibit, b: Exhibit) -> Preference:
         parts = [f"Brief: {brief}", "A:", *a.shown, "B:", *b.shown]
-        return chat.ask(
-            [_instructions("pairwise", domain, Preference), Message("user", parts)], Preference
-        )
+        template = Path(__file__).with_name("pairwise.jinja")
+        return chat.follow(template, Preference, parts, title=domain.title, rubric=domain.rubric)
 
     forward, backward = ask(first, second), ask(second, first)
     agree = {forward.better, backward.better} == {"A", "B"}
@@ -59,12 +53,3 @@ def overall(marks: Mapping[str, Mark], weights: Mapping[str, float]) -> float:
         * sum(one.score * weights.get(axis, 1) for axis, one in marks.items())
         / sum(weights.get(axis, 1) for axis in marks)
     )
-
-
-def _instructions(name: str, domain: Domain, shape: type[BaseModel]) -> Message:
-    values = {
-        "title": domain.title,
-        "rubric": domain.rubric,
-        "schema": json.dumps(shape.model_json_schema()),
-    }
-    return Message("system", [fill(Path(__file__).with_name(f"{name}.jinja"), **values)])

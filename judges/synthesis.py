@@ -16,10 +16,9 @@ from ..backends.registry import load_backend
 from ..backends.workspace.engines import Engines
 from ..backends.workspace.exporting import export
 from ..backends.workspace.workspace import Workspace
-from ..runtime.chat import Chat, Closed, Message
+from ..runtime.chat import Chat, Closed
 from ..runtime.errors import SourceError, StoreError, UsageError, first_problem
 from ..runtime.files import path_text, write_atomically
-from ..runtime.templates import fill
 from ..wiki.network import load_network
 from ..wiki.search.index import Filters, Index
 from ..wiki.skill import PROVEN, Skill
@@ -65,12 +64,8 @@ def synthesize(
             export(workspace, reference := place / f"reference{about.saves[0]}")
         brief = " ".join(map(_wish, own))
         if chat:
-            prompt = fill(
-                Path(__file__).with_name("task.jinja"),
-                title=about.title,
-                schema=json.dumps(Brief.model_json_schema()),
-            )
-            brief = chat.ask([Message("system", [prompt]), Message("user", [brief])], Brief).brief
+            template = Path(__file__).with_name("task.jinja")
+            brief = chat.follow(template, Brief, [brief], title=about.title).brief
         edges = [(drawn[a], drawn[b]) for a, b in SHAPES[shape]]
         tasks.append(
             Task(

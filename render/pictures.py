@@ -4,14 +4,14 @@ import bisect
 import io
 import itertools
 
-from PIL import Image, ImageChops, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 _VISIBLE_STEP = 8  # of 255; smaller differences are sampling noise
 
 
 def open_picture(data: bytes) -> Image.Image:
-    """Decode to RGB, with any transparency laid over white."""
-    picture = Image.open(io.BytesIO(data)).convert("RGBA")
+    """Decode to upright RGB, with any transparency laid over white."""
+    picture = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 

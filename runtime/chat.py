@@ -9,6 +9,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
@@ -19,6 +20,7 @@ from .cache import Cache
 from .errors import ModelError, UnavailableError, first_problem
 from .files import digest, picture_type
 from .settings import Settings, load_settings
+from .templates import fill
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -66,6 +68,14 @@ class Chat:
             )
         self._takes_schema = True
         self._lock = threading.Lock()
+
+    def follow(
+        self, template: Path, shape: type[Shape], said: Sequence[str | bytes], /, **values: Any
+    ) -> Shape:
+        """`ask`, with the template as instructions. It is given the shape as `schema`."""
+        prompt = fill(template, schema=json.dumps(shape.model_json_schema()), **values)
+        messages = [Message("system", [prompt]), Message("user", said)]
+        return self.ask(messages if said else [Message("user", [prompt])], shape)
 
     def ask(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
         """A reply of that shape, from the cache if it was asked before. Raises `ModelError`."""

@@ -4,12 +4,11 @@ import functools
 import logging
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .files import digest, write_atomically
+from .files import digest, user_path, write_atomically
 from .settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -66,8 +65,8 @@ def load_embedder(name: str) -> Embedder | None:
 
 
 def _locate(name: str, file: str) -> str:
-    if Path(name).expanduser().is_dir():
-        return str(Path(name, file).expanduser())
+    if user_path(name).is_dir():
+        return str(user_path(name) / file)
     # The hub's client takes longer to import than a search does, so its answer is kept.
     note = load_settings().cache / "models" / digest(name, file)
     if note.exists() and os.path.isfile(known := os.fsdecode(note.read_bytes())):

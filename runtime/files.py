@@ -60,6 +60,11 @@ def text_path(text: str) -> Path:
     return Path(os.fsdecode(text.encode()))
 
 
+def user_path(given: Path | str) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise for a name such as Office's `~$deck.pptx`."""
+    return Path(os.path.expanduser(given))
+
+
 def picture_type(data: bytes) -> str:
     """The media type of one of our own pictures, which are all PNG or JPEG."""
     return "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"

@@ -6,7 +6,8 @@ import openpyxl
 import pytest
 import xlsxwriter
 from stillroom import StillroomError
-from stillroom.backends.workspace.exporting import export, pasteable
+from stillroom.backends.pasting import pasteable
+from stillroom.backends.workspace.exporting import export
 from stillroom.backends.workspace.workspace import Workspace
 from support import built, distilled, faults, put, run, write
 
@@ -210,3 +211,25 @@ def test_an_old_openpyxl_script_is_migrated_and_gets_its_own_sheet(wiki, tmp_pat
     run = distilled(wiki, "excel", write(tmp_path / "old.py", script))["Old"].last_run
     assert run.composes
     assert "`get_highest_row()` is now `max_row`." in json.dumps(run.repairs)
+
+
+def test_an_equals_sign_in_the_data_leaves_the_skills_own_formulas_alone(engines, wiki, tmp_path):
+    code = (
+        b'def apply(workbook, *, trend: str = "up"):\n    workbook.active.append([trend, "=1+1"])\n'
+    )
+    workspace = built(engines, "excel")
+    workspace.apply(put(wiki, "trend", {"code/skill.py": code}, domain="excel"), {"trend": "="})
+    sheet = openpyxl.load_workbook(export(workspace, tmp_path / "a.xlsx").artifact).active
+    assert [cell.data_type for cell in sheet[1]] == ["s", "f"]
+
+
+def test_exports_of_one_stem_keep_their_own_credits(engines, tmp_path):
+    drawing = built(engines, "cad", "drawing.modelspace().add_circle((0, 0), 1)")
+    book = built(engines, "excel", "workbook.active['A1'] = 1")
+    exports = [
+        export(one, tmp_path / name) for one, name in [(drawing, "a.dxf"), (book, "a.xlsx")] * 2
+    ]
+    assert [one.credits.rpartition("/")[2] for one in exports] == [
+        "a.credits.json",
+        "a.xlsx.credits.json",
+    ] * 2

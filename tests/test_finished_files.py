@@ -249,3 +249,47 @@ def test_pictures_pdfs_and_word_files_are_evidence_for_a_model(wiki, server, tmp
         (True, False),
         (True, False),
     ]
+
+
+def test_a_second_copy_of_a_sheet_reads_its_own_names_and_tables(engines, wiki, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        calc, data = book.add_worksheet("Calc"), book.add_worksheet("Data")
+        data.add_table(
+            "A1:A3", {"name": "Sales", "columns": [{"header": "Qty"}], "data": [[2], [3]]}
+        )
+        book.define_name("Rate", "=Data!$A$2")
+        calc.write_row("A1", ["Total", "=SUM(Sales[Qty])*Rate"])
+    (total,) = [
+        one
+        for name, one in distilled(wiki, "excel", book.filename).items()
+        if "Calc" in name or "Total" in name
+    ]
+    workspace = Workspace.start("excel", engines)
+    assert [workspace.apply(total, {}).status for _ in range(2)] == ["applied"] * 2
+    second = openpyxl.load_workbook(export(workspace, tmp_path / "twice.xlsx").artifact)["Calc1"]
+    assert second["B1"].value == "=SUM(Sales_2[Qty])*Rate"
+    assert second.defined_names["Rate"].attr_text == "'Data1'!$A$2"
+
+
+def test_a_marked_run_stays_on_its_own_occurrence(engines, wiki, tmp_path):
+    deck = Presentation()
+    paragraph = deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text_frame.paragraphs[0]
+    paragraph.add_run().text = "In 2024 we let floor "
+    (marked := paragraph.add_run()).text = "2"
+    marked.font.bold = True
+    deck.save(tmp_path / "let.pptx")
+    workspace = Workspace.start("ppt", engines)
+    workspace.apply(*distilled(wiki, "ppt", tmp_path / "let.pptx").values(), {})
+    title = Presentation(export(workspace, tmp_path / "out.pptx").artifact).slides[0].shapes.title
+    assert [one.text for one in title.text_frame.paragraphs[0].runs] == [
+        "In 2024 we let floor ",
+        "2",
+    ]
+
+
+def test_a_web_font_an_icon_and_a_class_called_template_do_no_harm(wiki, tmp_path):
+    style = '@import url("https://fonts.invalid/css2?family=A:wght@400;700&display=swap"); ul { background: navy; color: white; font-size: 40px } li:after { content: "\\e000" }'
+    items = "".join(f'<li><b class="template">Item {n}</b></li>' for n in range(4))
+    page = write(tmp_path / "page.html", f"<!doctype html><style>{style}</style><ul>{items}</ul>")
+    (skill,) = distilled(wiki, "web", page).values()
+    assert skill.last_run.similarity >= 0.9

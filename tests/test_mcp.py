@@ -60,7 +60,7 @@ def test_an_agent_builds_a_scene_and_distills_an_article(wiki, tmp_path, mode):
             assert (failed["error"]["line"], failed["output"]) == (2, "1")
             await call(client, "run_code", code="scene.objects['Ball'].scale.z = 0.5", **here)
             assert await call(client, "render_workspace", **here) == (
-                {"findings": [], "renders": ["render.png"]},
+                {"findings": [], "notes": [], "renders": ["render.png"]},
                 ["image"],
             )
             return here

@@ -8,7 +8,8 @@ from stillroom import Wiki, distill_sources, search_skills
 from stillroom.agent.tools import TOOLS
 from stillroom.agent.tools.base import Desk
 from stillroom.backends.workspace.workspace import Workspace
-from stillroom.distill.analysis import analyze
+from stillroom.distill.analysis import analyze, mentions
+from stillroom.distill.connectors.messages import as_article
 from stillroom.distill.grading import grades
 from stillroom.wiki.network import SHIPPED, Network, read_network
 from support import ROOT, built, completion, picture, put, run, skill, write
@@ -268,3 +269,67 @@ def test_tasks_are_drawn_run_and_scored(tmp_path):
         wrong["orchestration"],
         wrong["passed"],
     ) == (1, 1, True, 0, False)
+
+
+def test_a_trajectory_gives_its_files_as_they_ended():
+    def call(number, **given):
+        return {"type": "function_call", "call_id": f"c{number}", "arguments": json.dumps(given)}
+
+    article = as_article(
+        [
+            {"role": "user", "content": [{"type": "input_text", "text": "Draw it."}]},
+            call(1, path="notes.md", file_text="Remember."),
+            call(2, path="a.py", file_text="size = 1"),
+            call(3, path="a.py", old_str="1", new_str="2"),
+            call(4, code="broken()"),
+            {"type": "function_call_output", "call_id": "c4", "output": "Traceback (most recent"},
+        ]
+    )
+    assert article == "# Draw it.\n\nDraw it.\n\n````python\nsize = 2\n````"
+
+
+def test_trajectories_of_one_name_stay_apart(wiki, tmp_path):
+    for size in (1, 2):
+        code = f"import ezdxf\ndoc = ezdxf.new()\ndoc.modelspace().add_circle((0, 0), {size})"
+        said = [
+            {"role": "user", "content": "A disc \ud83d"},
+            {"type": "tool_use", "input": {"code": code}},
+        ]
+        file = write(tmp_path / f"{size}/messages.json", json.dumps(said))
+        distill_sources([f"trajectory:{file}"], "cad", wiki)
+    assert len(wiki.skills()) == 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kinds"),
+    [
+        ("Use it after applying Brushed metal.", ["depend_on"]),
+        ("After this, apply Brushed metal.", ["compose_with"]),
+        ("It does not require Brushed metal.", []),
+    ],
+)
+def test_a_mention_is_read_for_its_sense(wiki, sentence, kinds):
+    both = [put(wiki, "polish", overview=sentence), put(wiki, "brushed-metal")]
+    assert [one.type for one in mentions.relations(both)] == kinds
+
+
+def test_a_review_outlasts_the_same_skill_being_distilled_again(wiki, server):
+    said = {
+        name: {"evidence": "It steers.", "grade": "Poor"}
+        for name in ("safety", "completeness", "maintainability", "cost")
+    }
+    server.script = lambda body: completion(json.dumps(said))
+    (own,) = distill_sources([source := ROOT / "examples/cad/flange.py"], "cad", wiki).skills
+    ids = [own.meta.skill_id, "starter-parts-list"]
+    run(
+        "evaluate",
+        *ids,
+        "--model",
+        "m",
+        "--wiki",
+        wiki.root,
+        STILLROOM_BASE_URL=server.url,
+        STILLROOM_STARTER="1",
+    )
+    distill_sources([source], "cad", wiki, force=True)
+    assert [Wiki(wiki.root, starter=True).get(key).is_unsafe for key in ids] == [True, True]

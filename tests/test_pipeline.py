@@ -125,6 +125,7 @@ def test_a_missing_sandbox_or_application_is_no_skills_fault(
     wiki, tmp_path, monkeypatch, name, value
 ):
     monkeypatch.setenv(name, value)
+    monkeypatch.setenv("STILLROOM_SANDBOX", "bubblewrap")  # or Landlock would take its place
     with pytest.raises(StillroomError) as raised:
         distill(wiki, write(tmp_path / "ring.py", RING))
     assert raised.value.kind == "unavailable"

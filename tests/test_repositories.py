@@ -34,7 +34,7 @@ def test_evidence_has_the_prose_and_only_the_helpers_in_use(repository):
     prose, helper, script = found.pieces
     assert (found.title, prose.text) == ("Bright ring", "ring.py makes a ring.")
     assert (helper.signature, helper.section) == ("def ring(sizes)", ["src/shapes.py"])
-    assert (script.lines, script.needs) == ((1, 4), ["src/shapes.py: def ring(sizes)"])
+    assert script.lines == (1, 4)
 
 
 def test_a_git_address_keeps_its_identity_across_commits(repository):
@@ -70,35 +70,24 @@ def test_what_cannot_be_read_is_reported(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("language", "text", "signature", "needs"),
+    ("language", "text", "signature"),
     [
         (
             "python",
             "import os\n\n# Why.\n@wrap\ndef f(a,\n  b):  # so\n    os.x()\n",
             "def f(a, b)",
-            ["import os"],
         ),
-        (
-            "javascript",
-            "const k = 1;\n\n// Why.\nexport function f(a) { k; }",
-            "function f(a)",
-            ["const k = 1;"],
-        ),
-        (
-            "lua",
-            "local k = 1\n\n-- Why.\nfunction f(a)\n  return k\nend",
-            "function f(a)",
-            ["local k = 1"],
-        ),
-        ("css", "/* Why. */\n.card > p { color: red }", ".card > p", []),
-        (
-            "html",
-            "<html><body><!-- Why. -->\n<nav id=a><p>x</p></nav></body></html>",
-            "<nav id=a>",
-            [],
-        ),
+        ("javascript", "const k = 1;\n\n// Why.\nexport function f(a) { k; }", "function f(a)"),
+        ("lua", "local k = 1\n\n-- Why.\nfunction f(a)\n  return k\nend", "function f(a)"),
+        ("css", "/* Why. */\n.card > p { color: red }", ".card > p"),
     ],
 )
-def test_regions_carry_signature_needs_and_prose(language, text, signature, needs):
+def test_regions_carry_signature_and_prose(language, text, signature):
     region = regions(text, language)[-1]
-    assert (region.signature, region.needs, region.prose) == (signature, needs, "Why.")
+    assert (region.signature, region.prose) == (signature, "Why.")
+
+
+@pytest.mark.parametrize("source", ["~$deck.pptx", "http://[bad/page", "x" * 300])
+def test_a_source_that_cannot_be_a_name_fails_alone(source):
+    (found,) = resources(source)
+    assert found.status == "failed"

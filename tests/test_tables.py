@@ -74,3 +74,9 @@ def test_rows_take_the_shape_of_the_parameter():
 def test_what_is_unclear_is_refused_with_its_cause(name, data, said):
     with pytest.raises(StillroomError, match=said):
         read_table(data, name, "", RECORD)
+
+
+def test_one_column_takes_decimal_commas_and_a_first_row_is_not_dropped_unsaid():
+    assert read_table(b"Price\n1,5\n2,25\n", "a.csv", "", {"type": "number"}) == [1.5, 2.25]
+    with pytest.raises(StillroomError, match=r"Row 1 of a\.csv may be a title"):
+        read_table(b"Q1,\nQ2,5\nQ3,6\n", "a.csv", "", {"type": "array"})

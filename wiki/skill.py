@@ -8,7 +8,7 @@ from typing import Any
 
 from ..runtime.files import digest, path_text, regular_files
 from .safety import grade_safety, worse
-from .schema import Grade, Meta, Modality, Run, Status
+from .schema import Grade, Meta, Modality, Run, Source, Status
 
 CODE = "code/skill.py"
 ASSETS = "code/assets/"
@@ -132,6 +132,15 @@ class Skill:
     @property
     def is_unsafe(self) -> bool:
         return self.safety.grade == "Poor"
+
+    @property
+    def things_made(self) -> int:
+        effect = self.last_run and self.last_run.effect
+        return sum(effect.created.values()) if effect else 0
+
+    def comes_first_from(self, source: Source) -> bool:
+        """Such a source may revise it. Later ones have only joined it."""
+        return [first.identity for first in self.meta.sources[:1]] == [source.identity]
 
     def text(self, name: str) -> str:
         """One of its text files, or nothing."""

@@ -14,7 +14,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from ..runtime.errors import NotFoundError, StoreError, UsageError, first_problem
-from ..runtime.files import path_text, text_path, write_atomically
+from ..runtime.files import path_text, text_path, user_path, write_atomically
 from ..runtime.settings import load_settings
 from .schema import FORMAT, Meta
 from .skill import CODE, HIDDEN, PROVEN, SOURCES, Files, Skill
@@ -46,7 +46,7 @@ class Wiki:
         self.starter = load_settings().starter if starter is None else starter
         local = Path("skills_wiki")
         default = local if local.is_dir() else load_settings().data / local
-        self.root = Path(root or load_settings().wiki or default).expanduser().resolve()
+        self.root = user_path(root or load_settings().wiki or default).resolve()
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(f"The wiki {path_text(self.root)} is a file, not a folder.")
         self.state = self.root / ".stillroom"
@@ -207,11 +207,8 @@ class Wiki:
             with contextlib.suppress(OSError, ValidationError):  # the shipped runs still hold
                 own = Meta.model_validate_json(self.local_runs(folder).read_bytes())
                 if own.origin == meta.origin:
-                    meta.verification, meta.exec_ok, meta.pending = (
-                        own.verification,
-                        own.exec_ok,
-                        own.pending,
-                    )
+                    kept = ("verification", "exec_ok", "pending", "review")
+                    meta = meta.model_copy(update={key: getattr(own, key) for key in kept})
         return Skill(folder, meta)
 
 

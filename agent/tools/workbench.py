@@ -11,6 +11,7 @@ from ...backends.workspace.exporting import export
 from ...backends.workspace.record import Outcome
 from ...backends.workspace.workspace import Workspace
 from ...runtime.errors import UsageError
+from ...runtime.files import user_path
 from ...wiki.shelves import note_use
 from .base import Desk, Reply
 from .library import Domain, SkillId
@@ -62,7 +63,7 @@ def apply_skill(
     """
     opened = Workspace.open(workspace, desk.engines)
     outcome = opened.apply(desk.skill(skill_id), parameters, desk.reach, allow_loss=allow_loss)
-    if outcome.status == "applied":
+    if outcome.status == "applied" and desk.wiki.folder_of(skill_id):
         note_use(desk.wiki, skill_id)
     return _told(outcome)
 
@@ -156,7 +157,7 @@ def export_workspace(
     """Save the document for the user. Beside it go the credits of the skills used, and a script that
     rebuilds it. The workspace stays open.
     """
-    if Path(path).expanduser().exists() and not overwrite:
+    if user_path(path).exists() and not overwrite:
         raise UsageError(f"{path} exists.", "Choose another path, or pass `overwrite`.")
     return Reply(dataclasses.asdict(export(Workspace.open(workspace, desk.engines), Path(path))))
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...runtime.files import user_path
 from .common import (
     ExecutorOption,
     JobsOption,
@@ -94,7 +95,7 @@ def command(
             return 0
         records = start(
             design,
-            out.expanduser().resolve() if out else default_folder(design, Wiki(wiki)),
+            user_path(out).resolve() if out else default_folder(design, Wiki(wiki)),
             Wiki(wiki),
         )
     if packets:

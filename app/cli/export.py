@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ...runtime.files import user_path
 from .common import (
     DomainFilter,
     JsonOption,
@@ -66,7 +67,7 @@ def command(
         *map(
             path_text,
             export_skills(
-                skills, folder.expanduser().resolve(), each=each or bool(skill_ids), package=package
+                skills, user_path(folder).resolve(), each=each or bool(skill_ids), package=package
             ),
         )
     ]

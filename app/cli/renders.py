@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...runtime.files import path_text, write_atomically
+from ...runtime.files import path_text, user_path, write_atomically
 from .common import say
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def save_renders(rendering: "Rendering", folder: Path, stem: str) -> dict[str, Any]:
     files = rendering.pictures | rendering.sounds
-    paths = [folder.expanduser().resolve() / f"{stem}.{name}" for name in files]
+    paths = [user_path(folder).resolve() / f"{stem}.{name}" for name in files]
     for path, data in zip(paths, files.values(), strict=True):
         write_atomically(path, data)
     return {

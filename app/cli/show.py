@@ -57,7 +57,7 @@ def command(
 
 
 def _script(skill: "Skill", *, as_json: bool) -> None:
-    from ...backends.workspace.exporting import pasteable
+    from ...backends.pasting import pasteable
 
     text = pasteable(skill)
     if as_json:

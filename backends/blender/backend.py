@@ -2,7 +2,6 @@
 
 import ast
 import re
-from functools import cached_property
 
 from ...runtime.sandbox.program import Program
 from ...runtime.sandbox.worker import Failure
@@ -14,7 +13,7 @@ from ..effects import listing
 from ..engine import Engine
 from ..finished import read_parts
 from ..live import Driver
-from ..pysource.migrations import Rule, load_rules, migrate
+from ..pysource.migrations import load_rules, migrate
 from ..pysource.script import Script
 from . import binding, housekeeping, inspection, sockets
 from .link import OpenBlender, install_addon
@@ -57,8 +56,6 @@ class Blender(Backend):
             return f"It needs an add-on that is not installed{named}: there is no {operator[1]}."
         if module := re.search(r"No module named '([\w.]+)'", failure.message):
             return f"It needs {module[1]}, which Blender's Python does not have."
-        if re.search(r"Cannot read|No such file|FileNotFoundError|Cannot open", failure.message):
-            return "It needs a file that its source does not include."
         if re.search(r'bpy_prop_collection\[key\]: key ".*" not found', failure.message):
             return "It looks up by name something that it did not make, perhaps from its author's file."
         return None
@@ -74,9 +71,8 @@ class Blender(Backend):
         binding.use_own_things(script)
 
     def mend(self, script: Script, attempt: Attempt) -> None:
-        if not (attempt.failure and migrate(script, attempt.failure, self._rules)):
+        if not (
+            attempt.failure
+            and migrate(script, attempt.failure, load_rules(self.folder / "migrations.toml"))
+        ):
             binding.bind(script, attempt)
-
-    @cached_property
-    def _rules(self) -> list[Rule]:
-        return load_rules(self.folder / "migrations.toml")

@@ -36,14 +36,11 @@ class _View:
 
 def photograph(engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
     frames = _frames(attempt)
-    try:
-        views = _try_views(engine, attempt, frames)
-        best = max(views, key=lambda view: (view.shown, contrast(view.picture)))
-        if not best.shown:
-            return Photographs({PREVIEW: views[0].picture}, problem="the render does not show it.")
-        files = _pictures(engine, attempt, best, frames) if preview else {}
-    except RenderError as error:
-        return Photographs(problem=f"it cannot be rendered: {error}")
+    views = _try_views(engine, attempt, frames)
+    best = max(views, key=lambda view: (view.shown, contrast(view.picture)))
+    if not best.shown:
+        return Photographs({PREVIEW: views[0].picture}, problem="the render does not show it.")
+    files = _pictures(engine, attempt, best, frames) if preview else {}
     return Photographs(files, _notes(views[0].look, best.look), portrait=files.get(PREVIEW, b""))
 
 

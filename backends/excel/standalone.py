@@ -96,11 +96,11 @@ def applying(workbook: Any, parameters: dict[str, Any]) -> Iterator[None]:
     given = tuple(
         text for name, value in parameters.items() if "formula" not in name for text in texts(value)
     )
-    risky = tuple(text for text in given if text.startswith(("=", "{=")))
+    risky = tuple(text for text in given if text.startswith(("=", "{=")) and text != "=")
     write = Worksheet._write_token_as_string
 
     def write_as_text(sheet: Any, token: str, *place: Any) -> Any:
-        if token.startswith(risky):
+        if token == "=" or token.startswith(risky):
             return sheet._write_string(*place[:2], token, *place[3:])
         return write(sheet, token, *place)
 

@@ -8,7 +8,6 @@ from ...render.contact_sheet import contact_sheet
 from ...render.office import Kind, convert, find_libreoffice
 from ...render.pages import Page
 from ...render.pdf import pdf_pages
-from ...runtime.errors import RenderError
 from ...wiki.skill import PREVIEW, Files
 from ..base import Attempt, Finding, Part, Photographs
 from ..engine import Engine
@@ -30,10 +29,7 @@ class PowerPoint(PagedBackend):
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
         """Motion is not drawn. It counts as shown if LibreOffice finds it in the saved deck."""
-        try:
-            pages, played = _slides(engine, attempt.document)
-        except RenderError as error:
-            return Photographs(problem=f"it cannot be rendered: {error}")
+        pages, played = _slides(engine, attempt.document)
         taken = self.compare(engine, attempt.stage, pages, preview=preview)
         motion = cast("list[list[str]]", attempt.seen.details["motion"] if attempt.seen else [])
         moving = [

@@ -7,6 +7,7 @@ that keyword argument to `rename` and rewrites its value, `V`. An empty result d
 """
 
 import ast
+import functools
 import re
 import tomllib
 from pathlib import Path
@@ -34,6 +35,7 @@ class Rule(BaseModel):
     replace: str = ""
 
 
+@functools.cache
 def load_rules(path: Path) -> list[Rule]:
     return [Rule.model_validate(rule) for rule in tomllib.loads(path.read_text("utf-8"))["rule"]]
 

@@ -6,9 +6,9 @@ import os
 import shutil
 from pathlib import Path
 
-from ...render import sound
+from ...render import sound, sound_previews
 from ...runtime.applications import install_command
-from ...runtime.errors import RenderError, UnavailableError, UsageError
+from ...runtime.errors import UnavailableError, UsageError
 from ...runtime.extras import require
 from ...runtime.sandbox.program import Program, python_program
 from ...runtime.settings import Settings, load_settings
@@ -63,18 +63,17 @@ class Reaper(Backend):
         return program.seeing(REAPER=reaper, **screen)
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
-        try:
-            wav, told = _bounce(engine, attempt.document, _PROOF_SECONDS)
-        except RenderError as error:
-            return Photographs(problem=f"it cannot be rendered: {error}")
+        wav, told = _bounce(engine, attempt.document, _PROOF_SECONDS)
         stage = engine.untouched(attempt.stage, reopened=True).document
         before = engine.remember(
             f"sound {attempt.stage}", lambda: _bounce(engine, stage, _PROOF_SECONDS)[0]
         )
         if sound.is_silent(wav) or not sound.differs(wav, before):
             return Photographs(problem="the sound does not show it.", notes=_notes(told))
-        picture = sound.picture(wav)
-        files = {PREVIEW: picture, AUDIO: sound.mp3(wav, _PREVIEW_SECONDS)} if preview else {}
+        picture = sound_previews.picture(wav)
+        files = (
+            {PREVIEW: picture, AUDIO: sound_previews.mp3(wav, _PREVIEW_SECONDS)} if preview else {}
+        )
         return Photographs(files, _notes(told), portrait=picture)
 
     def render(
@@ -90,16 +89,16 @@ class Reaper(Backend):
         if engine.about.get("stand_in"):
             notes.append("The portable engine rendered this. It only approximates REAPER's sound.")
         return Rendering(
-            pictures={"waveform.png": sound.picture(wav)},
-            sounds={"bounce.wav": wav, "preview.mp3": sound.mp3(wav)},
+            pictures={"waveform.png": sound_previews.picture(wav)},
+            sounds={"bounce.wav": wav, "preview.mp3": sound_previews.mp3(wav)},
             findings=list(findings(sound.measure(wav))),
             notes=notes,
         )
 
     def read(self, engine: Engine, name: str, files: Files) -> list[Part]:
-        parts, written = read_parts(engine, name, files)
+        parts, written = read_parts(engine, name, files, most=_PROOF_SECONDS)
         for part, _ in parts:
-            part.picture = sound.picture(written["original"])
+            part.picture = sound_previews.picture(written["original"])
         return [part for part, _ in parts]
 
     def mend(self, script: Script, attempt: Attempt) -> None:

@@ -10,7 +10,6 @@ from ...render.browser import DESKTOP, PHONE, Visit, find_chromium, visit
 from ...render.contact_sheet import collage
 from ...render.pages import Page
 from ...render.pictures import changed_share, strip
-from ...runtime.errors import RenderError
 from ...runtime.files import decode
 from ...wiki.skill import FRAMES, Files
 from ..base import Attempt, Finding, Part, Photographs
@@ -33,10 +32,7 @@ class Web(PagedBackend):
         return visit(engine.tools, document, {"desktop": DESKTOP}).pages
 
     def photograph(self, engine: Engine, attempt: Attempt, *, preview: bool) -> Photographs:
-        try:
-            seen = visit(engine.tools, attempt.document, {"desktop": DESKTOP}, frames=preview)
-        except RenderError as error:
-            return Photographs(problem=f"it cannot be rendered: {error}")
+        seen = visit(engine.tools, attempt.document, {"desktop": DESKTOP}, frames=preview)
         taken = self.compare(engine, attempt.stage, seen.pages, preview=preview)
         if any(changed_share(seen.frames[0], later) for later in seen.frames[1:]):
             size = engine.settings.preview_size * 3 // 4

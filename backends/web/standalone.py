@@ -1,4 +1,7 @@
-"""Opening and saving a page. The worker imports this, and a rebuild script holds a copy."""
+"""Opening and saving a page with its files, and keeping each component's CSS to itself.
+
+The worker imports this, and a rebuild script holds a copy.
+"""
 
 import contextlib
 import hashlib

@@ -195,6 +195,10 @@ class Writer:
         )
 
 
+def title_of(file: Path) -> str:
+    return re.sub("[-_]", " ", file.stem).capitalize()
+
+
 def hand_over(writers: Iterable[Writer], folder: Path) -> dict[str, Any]:
     """The answer to a request to read a finished file."""
     parts = []

@@ -12,7 +12,7 @@ import jsonschema
 
 from ...runtime.errors import UsageError
 from ...runtime.expansion import check_expansion
-from ...runtime.files import path_text
+from ...runtime.files import path_text, user_path
 from ...runtime.settings import MB, Settings
 from .tables import TABLES, read_table
 
@@ -25,7 +25,7 @@ class Reach:
     brief: str | None = None  # if a model chooses the values, only files that this names
 
     def read(self, name: str, settings: Settings) -> bytes:
-        path = self.base / Path(name).expanduser()
+        path = self.base / user_path(name)
         if self.brief is not None and not re.search(
             rf"(?<![\w/.~-]){re.escape(name)}(?![\w/-]|\.\w)", self.brief
         ):

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime.errors import NotApplicableError, UsageError
-from ...runtime.files import path_text, text_path, write_atomically
+from ...runtime.files import path_text, text_path, user_path, write_atomically
 from ...runtime.templates import fill
-from ...wiki.contract import creates_file, parameter_schema
-from ...wiki.skill import CODE, Skill
+from ...wiki.skill import CODE
 from ..base import Backend
 from ..domain import Domain
-from ..registry import load_backend
 from .record import Record
 from .workspace import Workspace
 
@@ -48,17 +46,18 @@ def check_target(target: Path, domain: Domain, kept: list[str]) -> Path:
 
 
 def export(workspace: Workspace, path: Path) -> Export:
-    target = path.expanduser().resolve()
+    target = user_path(path).resolve()
     with workspace.turn() as (record, engine, document):
         domain = engine.backend.domain
         main = check_target(target, domain, [*filter(None, [record.original]), *record.linked])
         saved = workspace.saved(record, document, main)
         script = _script(workspace, record, engine.backend, target, main)
     steps = [step.model_dump(mode="json", exclude={"paths"}) for step in record.steps]
-    credits = {"original": record.original, "steps": steps}
+    credits = {"artifact": path_text(target.name), "original": record.original, "steps": steps}
+    stem = target.name if _is_anothers(target) else target.stem
     beside = {
-        target.with_suffix(".rebuild.py"): script.encode(),
-        target.with_suffix(".credits.json"): json.dumps(
+        target.with_name(f"{stem}.rebuild.py"): script.encode(),
+        target.with_name(f"{stem}.credits.json"): json.dumps(
             credits, indent=2, ensure_ascii=False
         ).encode(),
     }
@@ -66,6 +65,15 @@ def export(workspace: Workspace, path: Path) -> Export:
     for file, data in (own | beside).items():
         write_atomically(file, data)
     return Export(*map(path_text, (target, *beside)))
+
+
+def _is_anothers(target: Path) -> bool:
+    """Whether the files beside it belong to an export of the same stem, such as a deck beside a workbook."""
+    try:
+        owner = json.loads(target.with_suffix(".credits.json").read_bytes())["artifact"]
+    except (OSError, ValueError, LookupError):
+        return False
+    return owner != path_text(target.name)
 
 
 def _unzipped(document: bytes, main: Path, index: str) -> dict[Path, bytes]:
@@ -85,37 +93,6 @@ def _unzipped(document: bytes, main: Path, index: str) -> dict[Path, bytes]:
                 f"{path_text(file)} exists, with other content.", "Export to another folder."
             )
     return files
-
-
-def pasteable(skill: Skill) -> str:
-    """A skill's code, and the call that applies it to what is open in the application."""
-    if CODE not in skill.code:
-        raise NotApplicableError(f"{skill.meta.skill_id} is a reference, with no code.")
-    domain = load_backend(skill.meta.domain).domain
-    schemas = parameter_schema(skill.code[CODE])["properties"]
-    paths = [
-        f", {name}=Path({path_text(skill.path / 'code' / schema['default'])!r})"
-        for name, schema in schemas.items()
-        if schema.get("format") == "path"
-    ]
-    given, code = "".join(paths), skill.text(CODE).rstrip()
-    if creates_file(code):
-        calls = [f'create(Path("result{domain.saves[0]}"){given})']
-    elif domain.save_document:
-        calls = [
-            f"document = {domain.open_document}",
-            f"apply(document{given})",
-            domain.save_document,
-        ]
-    else:
-        calls = [f"apply({domain.open_document}{given})"]
-    imports = [
-        f"import {domain.packages[0]}",
-        *["from pathlib import Path"] * ("Path(" in "".join(calls)),
-    ]
-    return "\n".join(
-        [code, "", "", *(line for line in imports if line not in code.split("\n")), *calls]
-    )
 
 
 def _script(

@@ -59,7 +59,12 @@ def as_one_skill(
             f"def _step_{number}({document}, **given):\n    __name__ = '__main__'"
         ).body
         assert isinstance(function, ast.FunctionDef)
+        # What was global to the step is local to its function, where `nonlocal` must find it.
+        shared = {
+            name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names
+        }
         function.body += [
+            *ast.parse("\n".join(f"{name}: object" for name in sorted(shared - {document}))).body,
             *map(_Enclosed().visit, body),
             *ast.parse(f"apply({document}, **given)" * (defines and not is_called)).body,
         ]
@@ -89,7 +94,16 @@ def as_one_skill(
     entry = "\n".join([f"def apply({signature}) -> None:", f"    {about!r}", *calls])
     return (
         title,
-        "\n\n\n".join(["\n".join(dict.fromkeys(imports)), *functions, entry]) + "\n",
+        "\n\n\n".join(
+            [
+                "\n".join(
+                    sorted(dict.fromkeys(imports), key=lambda line: "__future__" not in line)
+                ),
+                *functions,
+                entry,
+            ]
+        )
+        + "\n",
         assets,
     )
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...runtime.errors import NotApplicableError, SourceError, UsageError
 from ...runtime.expansion import check_expansion
-from ...runtime.files import path_text, text_path
+from ...runtime.files import path_text, text_path, user_path
 from ...runtime.settings import MB
 from ..engine import DOCUMENT
 from .engines import Engines
@@ -15,7 +15,7 @@ _MAX_LINKED = 2000
 
 
 def open_original(path: Path, domain: str, engines: Engines) -> tuple[Record, bytes]:
-    original = path.expanduser().resolve()
+    original = user_path(path).resolve()
     about = engines.get(domain).backend.domain
     original = original / about.index if original.is_dir() else original
     if not original.is_file():

@@ -11,7 +11,7 @@ import yaml
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from ...runtime.errors import UsageError
-from ...runtime.files import decode, path_text
+from ...runtime.files import decode, path_text, user_path
 from ...wiki.contract import parameter_schema
 from ...wiki.skill import CODE, Skill
 from ...wiki.store import Wiki
@@ -71,7 +71,7 @@ def plan(
         for step in takers:
             value = parse_value(text, step.schemas()[name])
             is_file = isinstance(value, str) and step.schemas()[name].get("format") == "path"
-            step.parameters[name] = str(Path(value).expanduser().absolute()) if is_file else value
+            step.parameters[name] = str(user_path(value).absolute()) if is_file else value
     return steps
 
 

@@ -26,7 +26,8 @@ _MAX_CELLS = 1_000_000
 def read_table(data: bytes, name: str, sheet: str, item: Mapping[str, Any]) -> list[Any]:
     """Rows in the shape of `item`: records under the header, lists, or the values of one column."""
     is_workbook = name.lower().endswith(".xlsx")
-    rows = _trimmed(_workbook(data, name, sheet) if is_workbook else _text(data, name))
+    flat = item.get("type") in ("string", *_NUMERIC)
+    rows = _trimmed(_workbook(data, name, sheet) if is_workbook else _text(data, name, flat), name)
     if not rows:
         raise UsageError(f"{name} holds no table.")
     if not is_workbook:
@@ -36,7 +37,6 @@ def read_table(data: bytes, name: str, sheet: str, item: Mapping[str, Any]) -> l
         if len(set(header)) < len(header):
             raise UsageError(f"Two columns of {name} have the same heading.", "Rename one.")
         return [dict(zip(header, row, strict=True)) for row in rows[1:]]
-    flat = item.get("type") in ("string", *_NUMERIC)
     if flat and len(rows[0]) > 1:
         raise UsageError(f"{name} has {len(rows[0])} columns, and the parameter takes one.")
     kinds = [_kind(item, column) for column in range(len(rows[0]))]
@@ -65,7 +65,7 @@ def _kind(item: Mapping[str, Any], column: int) -> str | None:
     return cell.get("type")
 
 
-def _text(data: bytes, name: str) -> Rows:
+def _text(data: bytes, name: str, flat: bool) -> Rows:
     text = decode(data, name)
     declared = re.match(r"sep=(.)\n", text)
     text = text[declared.end() :] if declared else text
@@ -76,8 +76,10 @@ def _text(data: bytes, name: str) -> Rows:
     def regularity(rows: Rows) -> int:
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
+    # Under a heading of one column, a comma is a decimal one.
+    usual = "\t;|" if flat and "," not in text.lstrip().partition("\n")[0] else "\t;|,"
     try:
-        rows = max(map(split, declared[1] if declared else "\t;|,"), key=regularity)
+        rows = max(map(split, declared[1] if declared else usual), key=regularity)
     except csv.Error as error:
         raise UsageError(f"{name} is not a CSV file: {error}.") from None
     width = Counter(len(row) for row in rows if row).most_common(1)
@@ -127,7 +129,7 @@ def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, datetime.timedelta) else value
 
 
-def _trimmed(rows: Rows) -> Rows:
+def _trimmed(rows: Rows, name: str) -> Rows:
     """Without empty rows and columns, or titles above the table."""
     filled = [[at for at, cell in enumerate(row) if cell is not None] for row in rows]
     wide = max(map(len, filled), default=0) > 1
@@ -140,6 +142,12 @@ def _trimmed(rows: Rows) -> Rows:
         0,
     )
     columns = sorted({at for cells in filled[start:] for at in cells})
+    has_number = any(_NUMBER.fullmatch(str(cell)) for row in rows[start:][:1] for cell in row)
+    if start and filled[start - 1] and len(columns) == 2 and has_number:
+        raise UsageError(
+            f"Row {start} of {name} may be a title, or a row that lacks its value.",
+            "Fill it in, or put a row of headings above the values.",
+        )
     kept = [row for row, cells in zip(rows[start:], filled[start:], strict=True) if cells]
     return [[row[at] if at < len(row) else None for at in columns] for row in kept]
 

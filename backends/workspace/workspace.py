@@ -151,10 +151,10 @@ class Workspace:
         with self.turn() as (record, _, _):
             if not record.steps:
                 raise UsageError("There is no step to undo.")
+            if not (self.folder / str(len(record.steps) - 1) / DOCUMENT).exists():
+                raise UsageError(f"Only the last {_UNDOABLE} steps can be undone.")
             self._take_back(record)
             step = record.steps.pop()
-            if not (self._place(record) / DOCUMENT).exists():
-                raise UsageError(f"Only the last {_UNDOABLE} steps can be undone.")
             self._save(record)
             shutil.rmtree(self.folder / str(len(record.steps) + 1))
             return step

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...backends.workspace.engines import Engines
-from ...runtime.chat import Chat, Closed, Message
-from ...runtime.templates import fill
+from ...runtime.chat import Chat, Closed
 from ...wiki.network import SHIPPED, Network, Relation, read_network, save_network
 from ...wiki.skill import Skill
 from ...wiki.store import Wiki, is_shipped
@@ -31,13 +30,12 @@ def analyze(
     skills = {skill.meta.skill_id: skill for skill in wiki.skills()}
     network = Network(contracts={key: contracts.contract(skill) for key, skill in skills.items()})
     for _, some in itertools.groupby(skills.values(), lambda skill: skill.meta.domain):
-        alike, variants = likeness.relations(own := list(some))
+        own = list(some)
         network.relations += [
-            *alike,
+            *likeness.relations(own),
             *contracts.dependencies(own, network.contracts),
             *mentions.relations(own),
         ]
-        network.variants += variants
     # What holds among the starter skills ships with them, and need not be run again.
     shipped = read_network(SHIPPED)
     settled = {key for key in shipped.contracts if key in skills and is_shipped(skills[key].path)}
@@ -47,12 +45,7 @@ def analyze(
     ]
     if chat:
         network.relations = _refined(network.relations, skills, chat)
-        kept = {frozenset((one.source, one.to)) for one in network.relations}
-        network.variants = [
-            group
-            for group in network.variants
-            if any(frozenset(pair) in kept for pair in itertools.combinations(group, 2))
-        ]
+    network.variants = likeness.groups(network.relations)
     network.branches, network.resting = branches.grow(
         [*skills.values()], wiki, engines.settings.tree_size, chat
     )
@@ -62,9 +55,6 @@ def analyze(
 
 def _refined(relations: list[Relation], skills: dict[str, Skill], chat: Chat) -> list[Relation]:
     """A model may strike out what was inferred, but not what was run."""
-    prompt = fill(
-        Path(__file__).with_name("doubts.jinja"), schema=json.dumps(Doubts.model_json_schema())
-    )
     kept, inferred = (
         [one for one in relations if one.confirmed],
         [one for one in relations if not one.confirmed],
@@ -80,6 +70,6 @@ def _refined(relations: list[Relation], skills: dict[str, Skill], chat: Chat) ->
             {"skills": about, "relations": {n: one.model_dump() for n, one in some.items()}},
             ensure_ascii=False,
         )
-        wrong = chat.ask([Message("system", [prompt]), Message("user", [asked])], Doubts).wrong
+        wrong = chat.follow(Path(__file__).with_name("doubts.jinja"), Doubts, [asked]).wrong
         kept += [one for number, one in some.items() if number not in wrong]
     return kept

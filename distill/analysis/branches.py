@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...runtime.chat import Chat, Closed, Message
-from ...runtime.templates import fill
+from ...runtime.chat import Chat, Closed
 from ...wiki.search.terms import terms
 from ...wiki.shelves import load_shelves, uses
 from ...wiki.skill import PROVEN, Skill
@@ -76,18 +75,13 @@ def _clusters(described: Any, count: int) -> list[int]:
 def _names(groups: list[list[Skill]], chat: Chat | None) -> list[str]:
     """The words that most set each group apart, or a model's names if it gives a different one for each."""
     if chat:
-        prompt = fill(
-            Path(__file__).with_name("names.jinja"), schema=json.dumps(Names.model_json_schema())
-        )
         asked = json.dumps(
             {n: [one.meta.skill_name for one in group[:30]] for n, group in enumerate(groups, 1)},
             ensure_ascii=False,
         )
         given = [
             " ".join(name.replace("/", " ").lower().split())[:40]
-            for name in chat.ask(
-                [Message("system", [prompt]), Message("user", [asked])], Names
-            ).names
+            for name in chat.follow(Path(__file__).with_name("names.jinja"), Names, [asked]).names
         ]
         if len({*filter(None, given)}) == len(given) == len(groups):
             return given

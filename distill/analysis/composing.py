@@ -8,10 +8,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from ...backends.registry import load_backend
 from ...backends.workspace.engines import Engines
 from ...backends.workspace.workspace import Workspace
 from ...runtime.cache import Cache
-from ...runtime.errors import UnavailableError
+from ...runtime.errors import RenderError, UnavailableError
 from ...runtime.files import digest
 from ...wiki.network import Network, Relation
 from ...wiki.skill import PROVEN, Skill, hash_files
@@ -51,17 +52,22 @@ def confirmed(
     runnable = [
         pair
         for pair in dict.fromkeys([*claimed, *guessed, *needed])
-        if all(skills[key].status in PROVEN for key in pair) and not {*pair} <= settled
+        if all(_can_be_tried(skills[key]) for key in pair) and not {*pair} <= settled
     ]
     cache, spent, absent = Cache(engines.settings.cache), 0, set()
+    limits = engines.settings.model_dump_json(include={"time_limit", "memory_mb"})
     for pair in runnable:
         first, second = (skills[key] for key in pair)
-        key, domain = digest(hash_files(first.code), hash_files(second.code)), first.meta.domain
+        # A failure may be due to a limit, so a pair is tried again under others.
+        key = digest(hash_files(first.code), hash_files(second.code), limits)
+        domain = first.meta.domain
         if not (trial := cache.load(Trial, key)) and spent < budget and domain not in absent:
             try:
                 trial, spent = _try(first, second, engines), spent + 1
             except UnavailableError:
                 absent.add(domain)
+            except RenderError as error:
+                trial, spent = Trial(works=False, account=str(error)), spent + 1
             progress(spent, min(budget, len(runnable)))
             if trial:
                 cache.save(key, trial)
@@ -85,6 +91,11 @@ def confirmed(
     return relations
 
 
+def _can_be_tried(skill: Skill) -> bool:
+    """A domain that opens no files has only the user's live application to try it in."""
+    return skill.status in PROVEN and bool(load_backend(skill.meta.domain).domain.opens)
+
+
 def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
     """For each skill, the most fitting one of another category that makes something for it to follow.
 
@@ -105,7 +116,7 @@ def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
         makers = [
             at
             for at in range(len(own))
-            if _made(own[at]) and SUBJECT not in terms[at] and not sets_theme[at]
+            if own[at].things_made and SUBJECT not in terms[at] and not sets_theme[at]
         ][:_MAKERS]
         described, pairs = vectors(own), []
         for at in sorted(range(len(own)), key=lambda at: SUBJECT not in terms[at]):
@@ -119,7 +130,7 @@ def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
                 continue
             # What works on something gets the simplest maker if none is related. Others need one that is.
             fit, maker = max(
-                others, key=lambda one: (one[0] * (one[0] > _RELATED), -_made(own[one[1]]))
+                others, key=lambda one: (one[0] * (one[0] > _RELATED), -own[one[1]].things_made)
             )
             pair = (own[maker].meta.skill_id, own[at].meta.skill_id)
             if (SUBJECT in terms[at] or fit > _RELATED) and pair[::-1] not in pairs:
@@ -128,13 +139,8 @@ def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
     return filter(None, itertools.chain(*itertools.zip_longest(*found)))
 
 
-def _made(skill: Skill) -> int:
-    effect = skill.last_run and skill.last_run.effect
-    return sum(effect.created.values()) if effect else 0
-
-
 def _try(first: Skill, second: Skill, engines: Engines) -> Trial:
-    """With no account, the first needs something to work on too, so nothing was learnt."""
+    """With no account, one of them lacks something else, so nothing was learnt."""
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace.start(first.meta.domain, engines, home=Path(home))
         if workspace.apply(first, {}).status != "applied":
@@ -144,6 +150,8 @@ def _try(first: Skill, second: Skill, engines: Engines) -> Trial:
             workspace.is_blank,
         )
         outcome = workspace.apply(second, {})
+        if outcome.status == "not_applicable" and not second.meta.starts_document:
+            return Trial(works=False, account="")
         if outcome.status != "applied" or "changes nothing" in (outcome.effect or ""):
             return Trial(
                 works=False,

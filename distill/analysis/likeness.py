@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import DisjointSet
 
 from ...wiki.network import Relation
 from ...wiki.search.terms import terms
@@ -17,6 +17,7 @@ from ...wiki.skill import CODE, OVERVIEW, Skill
 
 _RARE = 25  # skills that may have a line or a word, for it to suggest a pair
 _NEAREST = 8
+_VARIANTS = "They are variants"
 _SAME, _VARIANT, _PART, _ALIKE = 0.8, 0.3, 0.85, 0.3
 
 
@@ -50,19 +51,18 @@ def vectors(skills: Sequence[Skill]) -> Any:
     )
 
 
-def relations(skills: Sequence[Skill]) -> tuple[list[Relation], list[list[str]]]:
-    """Of one domain. Also the groups of near-duplicates."""
-    ids, described = [skill.meta.skill_id for skill in skills], vectors(skills)
+def relations(skills: Sequence[Skill]) -> Iterator[Relation]:
+    """Of one domain."""
+    described = vectors(skills)
     words = [
         dict(zip(described.indices[a:b].tolist(), described.data[a:b].tolist(), strict=True))
         for a, b in itertools.pairwise(described.indptr)
     ]
     lines = [_lines(_body(skill)) for skill in skills]
     having = Counter(line for own in lines for line in own)
-    weights = {
-        line: math.log(1 + len(skills) / count) for line, count in having.items()
-    }  # boilerplate counts for little
-    sizes, found, twins = [sum(weights[line] for line in own) or 1 for own in lines], [], []
+    # Boilerplate counts for little.
+    weights = {line: math.log(1 + len(skills) / count) for line, count in having.items()}
+    sizes = [sum(weights[line] for line in own) or 1 for own in lines]
     for pair in sorted({*_candidates(lines), *_candidates(words)}):
         a, b = sorted(pair, key=lambda at: sizes[at])
         shared = sum(weights[line] for line in lines[a] & lines[b])
@@ -71,47 +71,32 @@ def relations(skills: Sequence[Skill]) -> tuple[list[Relation], list[list[str]]]
             sum(value * words[b].get(word, 0) for word, value in words[a].items()),
         )
         one, other = skills[a].meta, skills[b].meta
+        kind = "similar_to"
         if (overlap > _SAME and cosine > _ALIKE) or (
             overlap > _VARIANT and _lesson(one.skill_name) == _lesson(other.skill_name)
         ):
-            twins.append(pair)
-            found.append(
-                Relation(
-                    type="similar_to",
-                    source=ids[a],
-                    to=ids[b],
-                    evidence=f"They are variants, with {overlap:.0%} of their lines in common.",
-                )
-            )
+            evidence = f"{_VARIANTS}, with {overlap:.0%} of their lines in common."
         elif shared > _PART * sizes[a] and len(lines[a]) > 8 and _is_inside(skills[a], lines[b]):
-            found.append(
-                Relation(
-                    type="belong_to",
-                    source=ids[a],
-                    to=ids[b],
-                    evidence=f"{shared / sizes[a]:.0%} of its lines are in the other.",
-                )
-            )
+            kind, evidence = "belong_to", f"{shared / sizes[a]:.0%} of its lines are in the other."
         elif cosine > _ALIKE * _doubt(one.category_path, other.category_path):
             common = sorted(
                 {*_plain(description(skills[a]))} & {*_plain(description(skills[b]))},
                 key=lambda word: (-len(word), word),
             )
-            found.append(
-                Relation(
-                    type="similar_to",
-                    source=ids[a],
-                    to=ids[b],
-                    evidence=f"Their descriptions agree ({cosine:.2f}): {', '.join(common[:5])}.",
-                )
-            )
-    graph = sparse.coo_array(
-        (np.ones(len(twins)), np.array(twins, int).reshape(-1, 2).T), shape=(len(ids),) * 2
-    )
-    groups = defaultdict(list)
-    for key, group in zip(ids, connected_components(graph, directed=False)[1], strict=True):
-        groups[group].append(key)
-    return found, [group for group in groups.values() if len(group) > 1]
+            evidence = f"Their descriptions agree ({cosine:.2f}): {', '.join(common[:5])}."
+        else:
+            continue
+        yield Relation(type=kind, source=one.skill_id, to=other.skill_id, evidence=evidence)
+
+
+def groups(found: Iterable[Relation]) -> list[list[str]]:
+    """Of near-duplicates."""
+    joined = DisjointSet()
+    for one in (one for one in found if one.evidence.startswith(_VARIANTS)):
+        joined.add(one.source)
+        joined.add(one.to)
+        joined.merge(one.source, one.to)
+    return sorted(map(sorted, joined.subsets()))
 
 
 def _doubt(one: list[str], other: list[str]) -> float:

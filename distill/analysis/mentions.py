@@ -9,7 +9,11 @@ from ...wiki.skill import OVERVIEW, Skill
 
 _LONGEST = 5  # words of a name
 _COMMON = 12  # skills that may mention a name before it is taken for an ordinary phrase
-_NEEDS = r"\b(requires?|needs|depends on|prerequisites?|after)\W+(\w+\W+){0,3}$"
+# These two match the words before a name.
+_NEEDS = (
+    r"\b((requires?|needs?|depends on|prerequisites?) (\w+ ){0,3}|after ((an?|the|\w+ing) ){0,2})$"
+)
+_DENIED = r"\b(not?|never|without|t) (\w+ ){0,2}$"
 _INSTEAD = r"\b(instead|rather than|prefer)\b|\b(for|with) [^.]*, use\b|, so use\b"
 
 
@@ -38,7 +42,9 @@ def _mentions(skill: Skill, names: dict[tuple[str, ...], str]) -> Iterator[Relat
             name = words[start : start + length]
             if (other := names.get(name)) and other not in seen and " ".join(name) not in own:
                 seen.add(other)
-                needs = re.search(_NEEDS, " ".join(words[:start]) + " ")
+                if re.search(_DENIED, before := " ".join(words[:start]) + " "):
+                    continue
+                needs = re.search(_NEEDS, before)
                 kind = (
                     "depend_on"
                     if needs

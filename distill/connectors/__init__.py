@@ -1,6 +1,7 @@
 """Connectors turn a source into resources. Each claims its addresses, and all return one shape."""
 
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from ...runtime.errors import SourceError
 from ...runtime.files import path_text
@@ -22,6 +23,11 @@ _CONNECTORS: tuple[Connector, ...] = (
 
 def connect(source: str, context: Context) -> Iterator[Found]:
     """The resources of a source. What cannot be had is yielded too, with the reason."""
+    try:
+        urlsplit(source)
+    except ValueError as error:
+        yield Unread(path_text(source).rpartition("@")[2], f"It is not an address: {error}.")
+        return
     connector = next(one for one in _CONNECTORS if one.claims(source))
     try:
         yield from connector.resources(source, context)

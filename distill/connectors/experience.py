@@ -1,21 +1,18 @@
 """What an agent or a user did or asked for: `workspace:ID`, `trajectory:FILE` and `request:TEXT`."""
 
-import contextlib
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ...backends.workspace.engines import Engines
 from ...backends.workspace.merging import as_one_skill
 from ...backends.workspace.workspace import Workspace
 from ...runtime.errors import NotFoundError, SourceError
-from ...runtime.files import decode, digest, path_text
+from ...runtime.files import decode, digest, path_text, user_path
 from ...runtime.settings import MB
 from .base import Context, Found, Resource
-
-_CODE_KEYS = ("code", "script", "content", "file_text")
+from .messages import as_article
 
 
 class ExperienceConnector:
@@ -34,13 +31,13 @@ class ExperienceConnector:
                 source[:200],
                 f"request:{digest(given)[:16]}",
                 "request.md",
-                {"request.md": context.cache.put(text.encode())},
+                {"request.md": context.cache.put(text.encode(errors="replace"))},
                 source_type=kind,
             )
         elif kind == "workspace":
             yield _of_workspace(given, "", context, kind)
         else:
-            yield _of_trajectory(Path(given).expanduser().resolve(), context)
+            yield _of_trajectory(user_path(given).resolve(), context)
 
 
 def _of_workspace(workspace_id: str, brief: str, context: Context, kind: str) -> Resource:
@@ -79,66 +76,14 @@ def _of_trajectory(file: Path, context: Context) -> Resource:
         raise SourceError(f"It is not JSON: {error}.") from None
     if isinstance(found, dict) and found.get("workspace") and found.get("brief"):
         return _of_workspace(str(found["workspace"]), str(found["brief"]), context, "trajectory")
-    if not (article := "\n\n".join(_passages(found))):
+    if not (article := as_article(found)):
         raise SourceError("It holds no messages.")
-    files = {"trajectory.md": context.cache.put(article.encode())}
+    files = {"trajectory.md": context.cache.put(article.encode(errors="replace"))}
     return Resource(
         "article",
         path_text(file),
-        f"trajectory:{path_text(file.name)}",
+        f"file:{path_text(file.name)}",
         "trajectory.md",
         files,
         source_type="trajectory",
     )
-
-
-def _passages(messages: Any) -> Iterator[str]:
-    """What was said, under the first request as a title, and the code of the calls that did not fail."""
-    nodes, titled = list(_objects(messages)), False
-    failed = {
-        node.get("tool_use_id") or node.get("tool_call_id")
-        for node in nodes
-        if node.get("is_error")
-        or re.search(r'Traceback \(most|"status": ?"(failed|not_app)', str(node.get("content")))
-    } - {None}
-    for node in nodes:
-        if node.get("role") in ("user", "assistant"):
-            content = node.get("content") or []
-            texts = (
-                [content]
-                if isinstance(content, str)
-                else [
-                    str(part.get("text", ""))
-                    for part in _objects(content)
-                    if part.get("type") == "text"
-                ]
-            )
-            for said in filter(str.strip, texts):
-                yield f"# {' '.join(said.split()[:10])}\n\n{said}" if not titled else said
-                titled = True
-        given = (
-            node.get("input")
-            if node.get("type") == "tool_use"
-            else isinstance(node.get("function"), dict) and node["function"].get("arguments")
-        )
-        with contextlib.suppress(ValueError):
-            given = json.loads(given) if isinstance(given, str) else given
-        if (
-            isinstance(given, dict)
-            and node.get("id") not in failed
-            and str(given.get("file_path", ".py")).endswith(".py")
-        ):
-            yield from (
-                f"````python\n{given[key]}\n````"
-                for key in _CODE_KEYS
-                if isinstance(given.get(key), str)
-            )
-
-
-def _objects(value: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict):
-        yield value
-    for inner in (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    ):
-        yield from _objects(inner)

@@ -1,10 +1,10 @@
 """Files and folders on this machine."""
 
+import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from ...runtime.errors import SourceError
-from ...runtime.files import path_text, text_path
+from ...runtime.files import path_text, text_path, user_path
 from .base import Context, Found
 from .git import checkout_around
 from .tree import Tree
@@ -15,8 +15,8 @@ class LocalConnector:
         return True
 
     def resources(self, source: str, context: Context) -> Iterator[Found]:
-        start = Path(source).expanduser().resolve()
-        if not source or not start.exists():
+        start = user_path(source).resolve()
+        if not source or not os.path.exists(start):
             raise SourceError(f"There is no file or folder {path_text(source)!r}.")
         folder = start if start.is_dir() else start.parent
         root, remote, commit = checkout_around(folder) or (folder, None, None)

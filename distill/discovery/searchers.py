@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from ...backends.domain import Domain
 from ...runtime.errors import SourceError, UsageError
 from ...runtime.extras import needs_extra
-from ...runtime.files import decode, regular_files
+from ...runtime.files import decode, regular_files, user_path
 from ...runtime.settings import load_settings
 from ...wiki.search.terms import terms
 from ..connectors.base import kind_of
@@ -32,7 +32,7 @@ def load_searchers(specifications: list[str]) -> dict[str, Searcher]:
     known, loaded = entry_points(group=_GROUP), {}
     for given in specifications or load_settings().searchers.split(","):
         name, _, argument = given.strip().partition(":")
-        if name not in known.names and Path(given).expanduser().is_dir():
+        if name not in known.names and user_path(given).is_dir():
             name, argument = "folder", given
         if name not in known.names:
             raise UsageError(
@@ -45,7 +45,7 @@ def load_searchers(specifications: list[str]) -> dict[str, Searcher]:
 
 class Folder:
     def __init__(self, folder: str) -> None:
-        self._root = Path(folder).expanduser()
+        self._root = user_path(folder)
         if not (folder and self._root.is_dir()):
             raise UsageError(f"There is no folder {folder!r} to search.")
 

@@ -20,7 +20,6 @@ class Piece(BaseModel):
     console: bool = False  # typed at a prompt, with the answers left out
     lines: tuple[int, int] | None = None  # in the resource's own file, or in its `script`
     signature: str = ""
-    needs: list[str] = []  # the imports and definitions that a region of code uses
     prose: str = ""  # its docstring, or the comment above it
 
     seconds: tuple[float, float] | None = None  # when it is heard, or on screen

@@ -3,7 +3,6 @@
 import importlib
 import inspect
 import re
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from tree_sitter import Language, Node, Parser
@@ -18,11 +17,8 @@ from .pieces import Evidence, Piece
 _DEFINITIONS = {
     *("function_definition", "class_definition", "decorated_definition", "function_declaration"),
     *("class_declaration", "export_statement", "rule_set", "media_statement"),
-    *("keyframes_statement", "element", "script_element", "style_element"),
+    "keyframes_statement",
 }
-_IMPORTS = {"import_statement", "import_from_statement"}
-_BINDINGS = {"assignment", "variable_declarator", "assignment_statement"}
-_WRAPPER = re.compile(rb"<(html|body|head)\b", re.IGNORECASE)
 
 
 def read_script(resource: Resource, cache: Cache) -> Evidence:
@@ -42,7 +38,6 @@ def read_script(resource: Resource, cache: Cache) -> Evidence:
     for piece in used:
         mentioned = set(re.findall(r"\w+", piece.text))
         wanted = [helper for helper in spare if _defines(helper) & mentioned and helper not in used]
-        piece.needs += [f"{helper.section[0]}: {helper.signature}" for helper in wanted]
         used += wanted
     notes = (
         read_page(document("notes.md", resource.notes), resource, cache) if resource.notes else []
@@ -57,7 +52,7 @@ def regions(text: str, language: str) -> list[Piece]:
     data = text.encode()
     root = Parser(Language(grammar.language())).parse(data).root_node
     groups: list[list[Node]] = [[]]
-    for node in _top_level(root):
+    for node in root.named_children:
         if node.type in _DEFINITIONS:
             comments: list[Node] = []
             while groups[-1] and _is_comment_on(groups[-1][-1], [*comments, node][0]):
@@ -65,8 +60,7 @@ def regions(text: str, language: str) -> list[Piece]:
             groups += [[*comments, node], []]
         else:
             groups[-1].append(node)
-    provided = {name: node for group in groups for node in group for name in _binds(node)}
-    return [_region(group, data, language, provided) for group in groups if group]
+    return [_region(group, data, language) for group in groups if group]
 
 
 def _language(name: str) -> str:
@@ -78,29 +72,18 @@ def _defines(piece: Piece) -> set[str]:
     return {first[1]} if first else set(re.findall(r"^(\w+) *=", piece.text, re.MULTILINE))
 
 
-def _top_level(node: Node) -> Iterator[Node]:
-    for child in node.named_children:
-        if child.type == "element" and _WRAPPER.match(child.text or b""):
-            yield from _top_level(child)
-        elif child.type not in ("start_tag", "end_tag", "doctype"):
-            yield child
-
-
 def _is_comment_on(comment: Node, node: Node) -> bool:
     return comment.type == "comment" and node.start_point.row - comment.end_point.row <= 1
 
 
-def _region(group: list[Node], data: bytes, language: str, provided: dict[str, Node]) -> Piece:
+def _region(group: list[Node], data: bytes, language: str) -> Piece:
     first, last = group[0], group[-1]
-    used = {_source(part) for node in group for part in _walk(node) if part.type == "identifier"}
-    others = [node for name, node in provided.items() if name in used and node not in group]
     return Piece(
         kind="code",
         text=data[first.start_byte : last.end_byte].decode(),
         language=language,
         lines=(first.start_point.row + 1, last.end_point.row + 1),
         signature=_signature(last) if last.type in _DEFINITIONS else "",
-        needs=list(dict.fromkeys(map(_signature, others))),
         prose=_prose(group),
     )
 
@@ -114,23 +97,11 @@ def _signature(node: Node) -> str:
     ending = node.child_by_field_name("body") or next(
         (child for child in node.children if child.type.endswith("block")), None
     )
-    if node.type.endswith("element"):
-        return _source(node.children[0])
     if ending is None:
         return _source(node).partition("\n")[0][:120]
     head = [part for part in node.children if part.start_byte < ending.start_byte]
     length = max(p.end_byte for p in head if p.type != "comment") - node.start_byte
     return " ".join((node.text or b"")[:length].decode().split()).rstrip(": ")
-
-
-def _binds(node: Node) -> list[str]:
-    if node.type in _IMPORTS:
-        return [_source(part) for part in _walk(node) if part.type == "identifier"]
-    if name := _definition(node).child_by_field_name("name"):
-        return [_source(name)]
-    bindings = [part for part in (node, *node.named_children) if part.type in _BINDINGS]
-    targets = [part for binding in bindings for part in _walk(binding.named_children[0])]
-    return [] if any("." in _source(t) for t in targets) else [_source(t) for t in targets]
 
 
 def _prose(group: list[Node]) -> str:
@@ -141,13 +112,6 @@ def _prose(group: list[Node]) -> str:
             return inspect.cleandoc(_source(node).lstrip("rR").strip("\"'"))
     leading = next((at for at, node in enumerate(group) if node.type != "comment"), len(group))
     return " ".join(_source(node).strip("#/*-<!> \n") for node in group[:leading]).strip()
-
-
-def _walk(node: Node) -> list[Node]:
-    found = [node]
-    for part in found:
-        found += part.named_children
-    return found
 
 
 def _source(node: Node) -> str:

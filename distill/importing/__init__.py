@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...runtime.errors import UsageError
-from ...runtime.files import path_text
+from ...runtime.files import path_text, user_path
 from ...wiki.store import Wiki
 from ..ledger import ResourceReport
 from ..pipeline import DistillReport, Progress, summarise
@@ -23,7 +23,7 @@ def import_skills(
     progress: Progress | None = None,
 ) -> DistillReport:
     """`domain` narrows a library to one, or names that of a skill whose folder does not."""
-    root = path.expanduser().resolve()
+    root = user_path(path).resolve()
     root = root.parent if root.name in ("SKILL.md", "meta.json") else root
     if root == wiki.root:
         raise UsageError("A wiki cannot be imported into itself.")

@@ -9,7 +9,7 @@ from ezdxf.version import __version__
 from PIL import Image
 
 from ...worker.application import FolderApplication
-from ...worker.writing import Writer
+from ...worker.writing import Writer, title_of
 from .. import standalone
 from . import inspections, reader, survey, views
 
@@ -54,7 +54,7 @@ class Drawings(FolderApplication):
         }
 
     def read(self, file: Path, most: int) -> Iterator[Writer]:
-        drawing, title = standalone.load(file), file.stem.replace("_", " ").capitalize()
+        drawing, title = standalone.load(file), title_of(file)
         if writer := reader.read_drawing(drawing, title):
             writer.place["pages"] = _draw(standalone.load(file), most, "out/")
             yield writer

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ezdxf.colors import int2rgb
+from ezdxf.lldxf.encoding import decode_dxf_unicode
 from ezdxf.math import Vec2, Vec3
 from ezdxf.protocols import SupportsVirtualEntities, virtual_entities
 from ezdxf.xclip import XClip
@@ -153,7 +154,7 @@ class Entities:
 
     def _mtext(self, space: str, entity: Any) -> Simple:
         """Its longest stretch without formatting codes is the parameter."""
-        pieces = re.split(_CODES, entity.text)
+        pieces = re.split(_CODES, decode_dxf_unicode(entity.text))
         at = max(range(0, len(pieces), 2), key=lambda n: len(pieces[n]))
         words = call("_plain", self._words("text", pieces[at].replace("\\P", "\n")))
         around = ["".join(pieces[:at]), "".join(pieces[at + 1 :])]

@@ -9,13 +9,12 @@ from ezdxf.render.arrows import ARROWS
 from ...worker.writing import Code, Writer, call, identifier
 from .. import standalone
 from .entities import Entities, settings_of, value_of
-from .survey import content, layouts
+from .survey import SETTINGS, content, layouts
 
 SNIPPETS = Path(__file__).with_name("snippets.py")
 
 _ENTITIES = 5000  # of one drawing
 _ARROWS = ("dimblk", "dimblk1", "dimblk2", "dimldrblk")
-_HEADER = ("$INSUNITS", "$MEASUREMENT", "$LTSCALE", "$PDMODE", "$PDSIZE")
 
 
 def read_drawing(drawing: Any, title: str) -> Writer | None:
@@ -125,7 +124,7 @@ class _Reader:
         writer, drawing, plain = self.writer, self._drawing, standalone.load(None)
         writer.line("is_new = not len(drawing.modelspace())")
         with writer.block("if is_new"):
-            for name in _HEADER:
+            for name in SETTINGS:
                 if (value := drawing.header.get(name)) not in (None, plain.header.get(name)):
                     writer.let(f"drawing.header[{name!r}]", value_of(value))
         layers = list(self._entries("layers", "layer", self._all))

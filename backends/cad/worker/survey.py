@@ -15,7 +15,7 @@ _LABELS = {
     "3DFACE": "face",
     "ATTDEF": "attribute",
 }
-_SETTINGS = ("$INSUNITS", "$MEASUREMENT", "$LTSCALE", "$PDMODE", "$PDSIZE", "$LWDISPLAY")
+SETTINGS = ("$INSUNITS", "$MEASUREMENT", "$LTSCALE", "$PDMODE", "$PDSIZE", "$LWDISPLAY")
 _TABLES = {
     "layers": "layer",
     "linetypes": "line type",
@@ -52,7 +52,7 @@ def items(drawing: Any) -> Items:
             yield f"{label} {entry.dxf.name}", item(label, _tags(entry), inner=label != "layer")
     yield (
         "settings",
-        item("settings", [drawing.header.get(name) for name in _SETTINGS], countable=False),
+        item("settings", [drawing.header.get(name) for name in SETTINGS], countable=False),
     )
     yield (
         "pictures",

@@ -12,7 +12,7 @@ from openpyxl.chart import BarChart, Reference
 from PIL import Image
 
 from ...worker.application import Application
-from ...worker.writing import Writer
+from ...worker.writing import Writer, title_of
 from .. import standalone
 from . import losses, survey
 from .reader import read_sheet
@@ -73,7 +73,7 @@ class Workbooks(Application):
             beyond_reach[sheet.title] -= read
         shown = survey.outline(workbook, package)[:most]
         for told in shown:
-            name, stem = told["name"], file.stem.replace("_", " ").capitalize()
+            name, stem = told["name"], title_of(file)
             title = (
                 stem if len(shown) == 1 and re.fullmatch(r"Sheet\d*", name) else f"{stem}: {name}"
             )

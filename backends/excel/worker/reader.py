@@ -54,11 +54,13 @@ def read_sheet(
         writer.omitted.update(dict.fromkeys(beyond_reach[part.sheet.title], 1))
     for name, value in names.items():
         defined = written.new(DefinedName, name, attr_text=call("at", value))
-        writer.line(
-            f"sheet.defined_names.add({defined})"
-            if len(sheets) == 1
-            else f"workbook.defined_names.setdefault({name!r}, {defined})"
-        )
+        if len(sheets) == 1:
+            writer.line(f"sheet.defined_names.add({defined})")
+        else:
+            writer.do("_define", Code("workbook"), Code("sheets"), defined)
+    names_of_tables = [name for one in sheets for name in getattr(one, "tables", ())]
+    if any(f"{name}[" in _references(one) for name in names_of_tables for one in sheets):
+        writer.do("_follow_tables", Code("sheets"))
     return writer
 
 

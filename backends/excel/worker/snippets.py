@@ -4,6 +4,7 @@ import contextlib
 import datetime
 import re
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor, TwoCellAnchor
@@ -126,20 +127,30 @@ def _add_table(sheet: Any, table: Any) -> None:
     """Under a name that is free, with the headings that its cells now have."""
     taken = {name.lower() for other in sheet.parent.worksheets for name in other.tables}
     names = [table.displayName, *(f"{table.displayName}_{n}" for n in range(2, len(taken) + 2))]
-    old, table.displayName = (
-        table.displayName,
-        next(name for name in names if name.lower() not in taken),
-    )
-    table.name = table.displayName
+    table.old_name = table.displayName
+    table.name = table.displayName = next(name for name in names if name.lower() not in taken)
     for column, cell in zip(
         table.tableColumns, sheet[table.ref][0] if table.headerRowCount else (), strict=False
     ):
         column.name = cell.value = str(cell.value or column.name)
         cell.data_type = "s"
-    for cell in sheet._cells.values():
-        if cell.data_type == "f" and isinstance(cell.value, str):
-            cell.value = re.sub(rf"\b{re.escape(old)}\[", f"{table.name}[", cell.value)
     sheet.add_table(table)
+
+
+def _follow_tables(sheets: dict) -> None:
+    """Point the new sheets' formulas at their own tables, which may have had to take other names."""
+    grids = [sheet for sheet, *_ in sheets.values() if hasattr(sheet, "tables")]
+    names = {table.old_name: table.name for sheet in grids for table in sheet.tables.values()}
+    for cell in (cell for sheet in grids for cell in sheet._cells.values()):
+        if cell.data_type == "f" and isinstance(cell.value, str):
+            cell.value = re.sub(r"[\w.]+(?=\[)", lambda old: names.get(old[0], old[0]), cell.value)
+
+
+def _define(workbook: Any, sheets: dict, defined: Any) -> None:
+    """A name for the workbook or, if that has it already, for each of the new sheets."""
+    grids = [sheet for sheet, *_ in sheets.values() if hasattr(sheet, "defined_names")]
+    for owner in grids if defined.name in workbook.defined_names else [workbook]:
+        owner.defined_names.add(copy(defined))
 
 
 def _anchor(start: tuple, end: tuple | None = None, size: tuple = (0, 0)) -> Any:

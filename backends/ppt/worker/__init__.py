@@ -11,7 +11,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.util import Pt
 
 from ...worker.application import Application
-from ...worker.writing import Writer
+from ...worker.writing import Writer, title_of
 from .. import standalone
 from . import motion, survey, svg
 from .reader import read_slide
@@ -52,7 +52,7 @@ class Decks(Application):
         omitted: list[str] = []
         is_drawing = file.suffix.lower() == ".svg"
         deck = svg.draw(file, omitted.append) if is_drawing else standalone.load(file)
-        name = file.stem.replace("_", " ").capitalize()
+        name = title_of(file)
         standalone.save(deck, Path("out/original"))
         for number, slide in enumerate(list(deck.slides)[:most]):
             if writer := read_slide(

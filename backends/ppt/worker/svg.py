@@ -16,7 +16,7 @@ from .snippets.paint import _fill, _outline, _shadow
 from .snippets.shapes import _picture, _shape
 from .snippets.slides import _layout, _theme
 from .snippets.text import _frame, _write
-from .svg_styles import Node, Style, parse, styled
+from .svg_styles import Node, Style, parse, share, styled
 
 _UNDRAWN = {
     "defs",
@@ -207,7 +207,7 @@ class _Canvas:
 
     def _paint(self, style: Style, part: str) -> Any:
         value = style.get(part, "black" if part == "fill" else "none")
-        opacity = float(style["opacity"]) * _share(style.get(f"{part}-opacity", "1"))
+        opacity = float(style["opacity"]) * share(style.get(f"{part}-opacity", "1"))
         if not value.startswith("url"):
             return (
                 None
@@ -230,9 +230,9 @@ class _Canvas:
         paint = {
             "stops": [
                 (
-                    _share(s.get("offset", "0")) * 100,
+                    share(s.get("offset", "0")) * 100,
                     _color(
-                        s.get("stop-color", "black"), opacity * _share(s.get("stop-opacity", "1"))
+                        s.get("stop-color", "black"), opacity * share(s.get("stop-opacity", "1"))
                     ),
                 )
                 for s in stops
@@ -241,10 +241,10 @@ class _Canvas:
         if gradient.name == "radialGradient":
             return paint | {
                 "form": "circle",
-                "centre": [min(100, _share(own.get(name, "50%")) * 100) for name in ("cx", "cy")],
+                "centre": [min(100, share(own.get(name, "50%")) * 100) for name in ("cx", "cy")],
             }
         x1, y1, x2, y2 = (
-            _share(own.get(name, "1" if name == "x2" else "0")) for name in ("x1", "y1", "x2", "y2")
+            share(own.get(name, "1" if name == "x2" else "0")) for name in ("x1", "y1", "x2", "y2")
         )
         return paint | {"angle": math.degrees(math.atan2(y2 - y1, x2 - x1)) % 360}
 
@@ -374,10 +374,6 @@ def _freeform(path: Any) -> tuple[list[tuple[int, int, str]], tuple[float, ...]]
         width,
         height,
     )
-
-
-def _share(text: str) -> float:
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
 
 
 def _color(value: str, opacity: float) -> str:

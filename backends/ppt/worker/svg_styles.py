@@ -45,6 +45,10 @@ def parse(data: bytes) -> Node:
     return root
 
 
+def share(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
 def styled(node: Node, above: Style) -> Style:
     """`font-size` is in pixels, and `opacity` includes that of the groups above."""
     own = {name.rpartition(":")[2]: str(value).strip() for name, value in node.attrs.items()}
@@ -54,6 +58,7 @@ def styled(node: Node, above: Style) -> Style:
         for one in declarations
         if one.type == "declaration"
     }
+    own = {name: value for name, value in own.items() if value != "inherit"}
     if shorthand := own.get("font", "").split():
         at = next(
             (n for n, word in enumerate(shorthand) if word[0].isdigit() and not word.isdigit()), 0
@@ -65,6 +70,8 @@ def styled(node: Node, above: Style) -> Style:
         own |= {
             "font-style" if word == "italic" else "font-weight": word for word in shorthand[:at]
         }
+    if own.get("font-size", "").endswith("rem"):
+        own["font-size"] = str(16 * float(own["font-size"][:-3]))
     size = float(above.get("font-size", 16))
     return (
         {name: value for name, value in above.items() if name.startswith(_INHERITED)}
@@ -76,6 +83,6 @@ def styled(node: Node, above: Style) -> Style:
                 )
                 or size
             ),
-            "opacity": str(float(above.get("opacity", 1)) * float(own.get("opacity", 1))),
+            "opacity": str(float(above.get("opacity", 1)) * share(own.get("opacity", "1"))),
         }
     )

@@ -104,7 +104,12 @@ class Typography:
                 runs or [empty],
                 key=lambda run: ("link" in run[1] or "field" in run[1], -len(run[0])),
             )
-            spans = [(text, marks) for text, style in runs if (marks := differences(style, main))]
+            spans, plain = [], ""
+            for text, style in runs:
+                if marks := differences(style, main):
+                    passed = sum((plain + text).startswith(text, at) for at in range(len(plain)))
+                    spans.append((text, marks, passed) if passed else (text, marks))
+                plain = "" if marks else plain + text
             found.append(
                 ("".join(text for text, _ in runs), main | ({"spans": spans} if spans else {}))
             )

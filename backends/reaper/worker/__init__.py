@@ -9,7 +9,7 @@ import fluidsynth
 from scipy.io import wavfile
 
 from ...worker.application import Application
-from ...worker.writing import Writer
+from ...worker.writing import Writer, title_of
 from . import api, itself, mixer, portable, survey
 from .project import Project
 from .reader import read_project
@@ -18,7 +18,6 @@ from .signals import RATE
 if TYPE_CHECKING:
     from ....runtime.sandbox.job import Job
 
-_PROOF = 60  # seconds of a finished file that are compared
 _RIFF = ((0, 1.5, 0), (1.5, 0.5, 0), (2, 1, 7), (3, 1, 3))
 
 
@@ -81,8 +80,9 @@ class Projects(Application):
         return {"seconds": project.length, "unheard": left_out, "without_instrument": bare}
 
     def read(self, file: Path, most: int) -> Iterator[Writer]:
-        if writer := read_project(portable.load(file), file.stem.replace("_", " ").capitalize()):
-            _bounce(portable.load(file), _PROOF, Path("out/original").absolute())
+        """A project is one part, so `most` is how many of its seconds are compared."""
+        if writer := read_project(portable.load(file), title_of(file)):
+            _bounce(portable.load(file), most, Path("out/original").absolute())
             yield writer
 
     def _apply(self, job: "Job", before: Path | None, result: Path) -> dict[str, Any]:

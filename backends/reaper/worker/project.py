@@ -13,7 +13,6 @@ from .midi import Midi
 from .timing import Tempo
 
 BLANK = '<REAPER_PROJECT 0.1 "7.0" 0\nTEMPO 120 4 4\nSAMPLERATE 44100 0 0\n>'
-_PLUGINS = ("VST", "JS", "AU", "CLAP", "LV2", "DX", "CONTAINER")
 
 
 class Envelope:
@@ -45,8 +44,8 @@ class Effect:
 
     def __init__(self, children: list[Any]) -> None:
         self.own, self.changed = Chunk("", *children), False
-        self.plugin = self.own.chunks(*_PLUGINS)[0]
-        self.title = words(self.plugin.head)[1]
+        self.plugin = next(one for one in children if isinstance(one, Chunk))
+        self.title = words(self.plugin.head)[:2][-1]
         self.name = next((n for n in stock.NAMES if re.search(rf"\b{n} \(Cockos", self.title)), "")
         state = None
         with contextlib.suppress(struct.error, ValueError):

@@ -42,10 +42,12 @@ def read_project(project: Project, title: str) -> Writer | None:
     changes = [
         (round(tempo.quarters(mark.seconds), 6), mark.bpm) for mark in tempo.marks if mark.seconds
     ]
-    writer.do("_tempo", _PROJECT, given, first.bpm, (first.beats, first.unit), changes)
+    writer.line(f"span = (({start} - 1) * {bar:g}, ({start} - 1 + {bars}) * {bar:g})")
+    writer.do(
+        "_tempo", _PROJECT, given, first.bpm, (first.beats, first.unit), changes, Code("span")
+    )
     notes = writer.asset("notes_file", json.dumps(parts, separators=(",", ":")).encode(), "json")
     writer.line(f"parts = json.loads({notes}.read_text())")
-    writer.line(f"span = (({start} - 1) * {bar:g}, ({start} - 1 + {bars}) * {bar:g})")
     writer.let("shift", call("_semitones", key, own_key))
     names = {}
     for number, (track, part) in enumerate(zip(project.tracks, parts, strict=True)):

@@ -15,7 +15,9 @@ def _new_track(project: Any, name: str, **values: float) -> Any:
     return track
 
 
-def _tempo(project: Any, tempo: float, own: float, signature: tuple, changes: list) -> None:
+def _tempo(
+    project: Any, tempo: float, own: float, signature: tuple, changes: list, span: tuple
+) -> None:
     """A project that has music keeps its tempo, unless another than the piece's own is asked for."""
     if reaper.RPR_CountMediaItems(project):
         if tempo != own:
@@ -23,7 +25,7 @@ def _tempo(project: Any, tempo: float, own: float, signature: tuple, changes: li
         return
     reaper.RPR_SetTempoTimeSigMarker(project, -1, 0, -1, -1, tempo, *signature, False)
     for quarters, bpm in changes:
-        seconds = reaper.RPR_TimeMap2_QNToTime(project, quarters)
+        seconds = reaper.RPR_TimeMap2_QNToTime(project, span[0] + quarters)
         reaper.RPR_SetTempoTimeSigMarker(
             project, -1, seconds, -1, -1, bpm * tempo / own, 0, 0, False
         )

@@ -8,13 +8,13 @@ from typing import Any
 
 from bs4.element import NavigableString, Tag
 
-from ...worker.writing import Code, Writer, call, identifier
+from ...worker.writing import Code, Writer, call, identifier, title_of
 from .. import standalone
 from .styles import as_component
 
 SNIPPETS = Path(__file__).with_name("snippets.py")
 
-_FIELD = "\ue000"  # stands for `$` until the page's own have been doubled
+_FIELD = "\ufdd0"  # a noncharacter, which stands for `$` until the page's own have been doubled
 _TEXTS = 40  # that become parameters
 _ROLES = {
     "a": "link",
@@ -26,15 +26,14 @@ _ROLES = {
 }
 _VERBATIM = ("script", "style", "pre", "textarea", "template", "noscript")
 _IMPORTS = 20
+_IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?((?<=["'])[^"']+|[^"')\s]+)["']?\s*\)?\s*;""")
 
 
 def read_page(file: Path) -> Writer | None:
     page = standalone.load(file)
     if page.body is None or not (page.body.find() or page.body.get_text().strip()):
         return None
-    title = (page.title.get_text() if page.title else "").strip() or file.stem.replace(
-        "-", " "
-    ).capitalize()
+    title = (page.title.get_text() if page.title else "").strip() or title_of(file)
     writer = Writer("Page", title, "page: BeautifulSoup", SNIPPETS)
     writer.imports.add("from bs4 import BeautifulSoup")
     writer.reserve("markup css html re template")
@@ -142,7 +141,7 @@ class _Page:
             )
 
         for _ in range(_IMPORTS):
-            css = re.sub(r"""@import\s+(?:url\()?["']?([^"')]+?)["']?\)?\s*;""", content, css)
+            css = _IMPORT.sub(content, css)
         return css.replace("</", r"<\/")
 
     def _scripts(self, name: str) -> list[Any]:

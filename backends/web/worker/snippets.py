@@ -13,7 +13,7 @@ class _Markup(str):
     """Text that is HTML already."""
 
 
-def _html(template: str, **values: Any) -> _Markup:
+def _html(template: str, /, **values: Any) -> _Markup:
     """Text is escaped, and a file becomes its address."""
 
     def safe(value: Any) -> str:
@@ -31,7 +31,7 @@ def _each(template: str, items: list, names: list) -> _Markup:
     return _Markup("".join(_html(template, **dict.fromkeys(names, "") | one) for one in records))
 
 
-def _css(template: str, **values: Any) -> str:
+def _css(template: str, /, **values: Any) -> str:
     for name, value in values.items():
         if isinstance(value, Path):
             values[name] = value.absolute().as_uri()

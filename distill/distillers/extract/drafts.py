@@ -4,6 +4,7 @@ import ast
 import contextlib
 import dataclasses
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -36,6 +37,16 @@ class Draft:
     pieces: list[Piece]
     repairs: list[str] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)  # as its author tells them
+
+
+def numbered(title: str, seen: Counter[str]) -> tuple[str, str]:
+    """A part's key and title, which are numbered from the second of that title."""
+    seen[title] += 1
+    return (
+        (f"{title}#{seen[title]}", f"{title} ({seen[title]})")
+        if seen[title] > 1
+        else (title, title)
+    )
 
 
 def drafts(job: Job) -> list[Draft]:
@@ -123,6 +134,7 @@ def _of_article(job: Job) -> list[Draft]:
             else "It has no code."
         )
     found: list[Draft] = []
+    seen = Counter[str]()
     for group in groups:
         sections = [block.section for block in group.own]
         around = [piece for piece in pieces if piece.kind != "code" and piece.section in sections]
@@ -130,11 +142,9 @@ def _of_article(job: Job) -> list[Draft]:
             around = [p for p in pieces if p.kind != "code" and (p in around or len(p.section) < 2)]
         title = article_title(job.evidence.title, sections, alone=len(groups) == 1)
         title = title or script_title(job.resource.uri, "")
-        repeats = sum(draft.part.partition("#")[0] == title for draft in found)
         found.append(
             Draft(
-                f"{title}#{repeats + 1}" if repeats else title,
-                f"{title} ({repeats + 1})" if repeats else title,
+                *numbered(title, seen),
                 group.code,
                 [piece.text for piece in around if piece.kind == "text"],
                 [*group.own, *around],

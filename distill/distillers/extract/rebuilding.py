@@ -1,7 +1,7 @@
 """Skills from finished files, and from pages that a tutorial gives as HTML, CSS and JavaScript."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from ....backends.base import Part
 from ....backends.effects import effect_between
@@ -14,7 +14,7 @@ from ...evidence.article import PICTURE_SIZE
 from ...evidence.pieces import Piece
 from .. import Job
 from .describe import describe
-from .drafts import Draft
+from .drafts import Draft, numbered
 from .titles import article_title, script_title, video_title
 
 _LANGUAGES = ("html", "css", "javascript", "svg")
@@ -39,6 +39,7 @@ def of_listings(job: Job) -> list[Candidate]:
     """Listings in other languages than Python, which the domain joins into a file and then reads."""
     backend, pieces, candidates = job.engine.backend, job.evidence.pieces, []
     groups = _groups([piece for piece in pieces if piece.kind == "code" and _language(piece)])
+    seen = Counter[str]()
     for group in groups:
         listings: dict[str, str] = defaultdict(str)
         for piece in group:
@@ -65,11 +66,8 @@ def of_listings(job: Job) -> list[Candidate]:
         ]
         prose = [piece.text for piece in around if piece.kind != "image"]
         for part in backend.read(job.engine, name, beside | {name: file[1]}):
-            repeats = sum(one.part.partition("#")[0] == title for one in candidates)
-            key = f"{title}#{repeats + 1}" if repeats else title
             draft = Draft(
-                key,
-                title + f" ({repeats + 1})" * bool(repeats),
+                *numbered(title, seen),
                 part.code,
                 prose,
                 [*group, *around],

@@ -82,8 +82,14 @@ def _inline_argparse(script: Script) -> bool:
     edits += script.removals(map(script.statement, [*options, *makers]))
     script.replace(edits)
     settings = "".join(f"{variables[name]} = {value}\n" for name, value in defaults.items())
-    imports = [node for node in script.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    line = last_line(imports[-1]) if imports else 0
+    mentioned = set(re.findall(r"\w+", " ".join(defaults.values())))
+    needed = [
+        node
+        for node in script.tree.body
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        or (isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in mentioned)
+    ]
+    line = last_line(needed[-1]) if needed else 0
     start, _ = script.lines_span(line + 1, line)
     script.replace([((start, start), f"\n{settings}")])
     return True
@@ -96,7 +102,11 @@ def _option(script: Script, call: ast.Call) -> tuple[str, str]:
     switch = {"store_true": "False", "store_false": "True"}.get(
         keywords.get("action", "").strip("\"'")
     )
-    return name, textwrap.dedent(keywords.get("default", switch or "None"))
+    default, kind = textwrap.dedent(keywords.get("default", switch or "None")), keywords.get("type")
+    # argparse passes a default that is a string through `type`.
+    return name, f"{kind}({default})" if kind in ("int", "float") and default[
+        0
+    ] in "\"'" else default
 
 
 def _no_arguments(script: Script) -> bool:

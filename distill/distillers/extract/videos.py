@@ -1,9 +1,9 @@
 """The scripts that a video shows, as drafts."""
 
 import ast
-import dataclasses
 import itertools
 import re
+from collections import Counter
 
 from ....backends.domain import Domain
 from ....backends.pysource.script import Script, first_line
@@ -11,7 +11,7 @@ from ....runtime.errors import ContractError
 from ...evidence.pieces import Piece, clock
 from .. import Job
 from .blocks import Group, join_blocks
-from .drafts import Draft
+from .drafts import Draft, numbered
 from .titles import video_title
 
 _STEPS = 24
@@ -22,27 +22,24 @@ def video_drafts(job: Job) -> list[Draft]:
     scripts = [blocks for blocks in job.evidence.scripts() if _drives(blocks, domain)]
     groups = [group for blocks in scripts for group in _results(blocks, domain)]
     starts = sorted(_times(group)[0] for group in groups)
-    drafts = []
+    drafts, seen = [], Counter[str]()
     for group in groups:
         sections = [block.section for block in group.own]
         around = _around(group, starts, [p for p in pieces if p.kind != "code"], sections)
         title = video_title(
             job.evidence.title, job.resource.uri, sections[0] if len(groups) > 1 else []
         )
-        repeats = sum(draft.part.partition("#")[0] == title for draft in drafts)
         told = [frame for frame in around if frame.blob and frame.text]
         doubts = [doubt for block in group.blocks for doubt in block.doubts]
         draft = Draft(
-            part=title,
-            title=title,
+            *numbered(title, seen),
             code="\n".join(block.text for block in group.blocks) + "\n",
             prose=[" ".join(piece.text for piece in around if piece.kind == "speech")],
             pieces=[*group.own, *around],
             repairs=["Read the code from the screen.", *doubts],
             steps=[f"({clock(frame.time)}) {plain(frame.text)}" for frame in told[:_STEPS]],
         )
-        numbered = {"part": f"{title}#{repeats + 1}", "title": f"{title} ({repeats + 1})"}
-        drafts.append(dataclasses.replace(draft, **numbered) if repeats else draft)
+        drafts.append(draft)
     return drafts
 
 

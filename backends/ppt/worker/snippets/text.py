@@ -73,17 +73,21 @@ def _paragraph(properties: Any, style: dict) -> None:
 
 
 def _write(shape: Any, text: str | list, *styles: dict) -> None:
-    """One style for each paragraph; the last goes on. Its `spans` mark words, where they occur."""
+    """One style for each paragraph; the last goes on.
+
+    Its `spans` mark words where they next occur, or after passing over a number of occurrences.
+    """
     lines = text.split("\n") if isinstance(text, str) else [str(line) for line in text]
     for number, line in enumerate(lines):
         style = styles[min(number, len(styles) - 1)] if styles else {}
         paragraph = shape.text_frame.add_paragraph() if number else shape.text_frame.paragraphs[0]
         _paragraph(paragraph._pPr, style)
         pieces = []
-        for words, marks in style.get("spans", ()):
-            if words in line:
-                before, _, line = line.partition(words)
-                pieces += [(before, style), (words, style | marks)]
+        for words, marks, *passed in style.get("spans", ()):
+            if starts := [at for at in range(len(line)) if line.startswith(words, at)]:
+                start = starts[: sum(passed) + 1][-1]
+                pieces += [(line[:start], style), (words, style | marks)]
+                line = line[start + len(words) :]
         for words, look in [*pieces, (line, style)]:
             for at, part in enumerate(words.replace("\n", "\v").split("\v")):
                 if at:
