@@ -34,9 +34,8 @@ def from_markup(engine: Engine, text: str) -> Part | None:
     """The skill that draws an SVG slide or an HTML fragment, if the text is such."""
     if not _MARKUP.match(text):
         return None
-    language = (
-        "svg" if re.match(r"(\s|(?><!--.*?-->)|<[?!][^>]*>)*+<svg\b", text, re.DOTALL) else "html"
-    )
+    bare = re.sub(r"<!--.*?-->|<[?!][^>]*>", "", text, flags=re.DOTALL)
+    language = "svg" if bare.lstrip().startswith("<svg") else "html"
     if not (file := engine.backend.assemble({language: text})):
         return None
     parts, _ = read_parts(engine, file[0], dict([file]))
