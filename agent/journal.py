@@ -7,13 +7,22 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from slugify import slugify
 
+from ..backends.registry import load_backend
+from ..backends.workspace.exporting import export
+from ..backends.workspace.workspace import Workspace
 from ..runtime.errors import UsageError
 from ..runtime.files import path_text, user_path, write_atomically
 
 Exit = Literal["unfinished", "finished", "step_limit", "token_limit", "model_error"]
 
 
-class Trace(BaseModel):
+class Result(BaseModel):
+    artifact: str | None = None
+    renders: list[str] = []
+    findings: list[dict[str, str]] = []
+
+
+class Trace(Result):
     format: int = 1
     brief: str
     domain: str
@@ -30,10 +39,7 @@ class Trace(BaseModel):
     online: list[dict[str, Any]] = []  # the resources that were distilled to fill them
     calls: list[dict[str, Any]] = []
     tokens: dict[str, int] = {}
-    artifact: str | None = None
     blank: bool = False  # the document holds nothing to see or hear
-    renders: list[str] = []
-    findings: list[dict[str, str]] = []
 
 
 def new_folder(wanted: Path | None, home: Path, brief: str) -> Path:
@@ -51,3 +57,13 @@ def save(trace: Trace, folder: Path) -> None:
 def keep_picture(folder: Path, name: str, data: bytes) -> str:
     write_atomically(folder / "renders" / name, data)
     return path_text(folder / "renders" / name)
+
+
+def keep_result(workspace: Workspace, folder: Path, result: Result) -> None:
+    """The artifact is recorded first, as rendering it may fail."""
+    suffix = load_backend(workspace.record.domain).domain.saves[0]
+    result.artifact = export(workspace, folder / f"artifact{suffix}").artifact
+    rendering = workspace.render()
+    shown = rendering.pictures | rendering.sounds
+    result.renders = [keep_picture(folder, name, data) for name, data in shown.items()]
+    result.findings = [finding.model_dump() for finding in rendering.findings]

@@ -6,30 +6,27 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from ..backends.registry import load_backend
+from ..backends.registry import domain_of
 from ..backends.workspace.engines import Engines
-from ..backends.workspace.exporting import export
 from ..backends.workspace.workspace import Workspace
 from ..runtime.cancelling import thread_pool
 from ..runtime.chat import named_chat
-from ..runtime.errors import NotApplicableError, StillroomError
-from ..runtime.files import path_text, text_path, write_atomically
+from ..runtime.errors import NotApplicableError, StillroomError, UsageError
+from ..runtime.files import path_text, text_path, user_path, write_atomically
 from ..wiki.search.index import Filters, Index
 from ..wiki.store import Wiki
-from .journal import keep_picture, new_folder
+from .defaults import apply_defaults
+from .journal import Result, keep_result, new_folder
 from .plans import AIMS, Subtask, make_plan
 from .routing import route
 from .run import Options, Run
 
 
-class Node(Subtask):
-    status: Literal["waiting", "done", "failed", "skipped"] = "waiting"
+class Node(Result, Subtask):
+    status: Literal["waiting", "done", "unfinished", "failed", "skipped"] = "waiting"
     account: str = ""
-    artifact: str | None = None
-    renders: list[str] = Field(default_factory=list)
-    findings: list[dict[str, str]] = Field(default_factory=list)
 
 
 class PlanRecord(BaseModel):
@@ -58,6 +55,10 @@ class PlanRun:
         )
         self._folder = new_folder(options.folder, engines.settings.data / "runs", brief)
         graph = make_plan(brief, domain, aim, Index([wiki]), self._chat, live=engines.settings.live)
+        given = options.original and user_path(options.original)
+        self._originals = {domain_of(given): given} if given else {}
+        if unused := self._originals.keys() - {one.domain for one in graph.subtasks}:
+            raise UsageError(f"--into is for {min(unused)}, which the plan does not use.")
         self._nodes = {one.id: Node(**one.model_dump()) for one in graph.subtasks}
         self._record = PlanRecord(
             brief=brief, aim=aim, folder=path_text(self._folder), nodes=[*self._nodes.values()]
@@ -99,12 +100,7 @@ class PlanRun:
             ),
             None,
         )
-        given = self._options.original
-        original = continued or (
-            given
-            if given and given.suffix.lower() in load_backend(node.domain).domain.opens
-            else None
-        )
+        original = continued or self._originals.get(node.domain)
         try:
             (self._with_model if self._chat else self._with_defaults)(
                 node, original, [one for one in earlier if one.domain != node.domain]
@@ -132,7 +128,8 @@ class PlanRun:
             trace.renders,
             trace.findings,
         )
-        node.status = "failed" if trace.exit == "model_error" or trace.blank else "done"
+        ending = "done" if trace.exit == "finished" else "unfinished"
+        node.status = "failed" if trace.exit == "model_error" or trace.blank else ending
 
     def _with_defaults(self, node: Node, original: Path | None, others: list[Node]) -> None:
         """The routed skills, with their default content. One that takes a picture gets an earlier render."""
@@ -143,28 +140,12 @@ class PlanRun:
         with tempfile.TemporaryDirectory() as home:
             workspace = Workspace.start(node.domain, self._engines, original, Path(home))
             skills = [self._wiki.get(card["skill_id"]) for card in picks]
-            for skill in sorted(
-                skills, key=lambda one: "target" in one.meta.parameters["properties"]
-            ):
-                takers = [
-                    name
-                    for name, schema in skill.meta.parameters["properties"].items()
-                    if "path" in str(schema)
-                ]
-                workspace.apply(skill, dict(zip(takers, pictures, strict=False)))
+            outcomes = apply_defaults(workspace, skills, pictures)
             if not workspace.record.steps:
                 raise NotApplicableError("No skill could be applied.")
-            folder, rendering = self._folder / node.id, workspace.render()
-            node.artifact = export(
-                workspace, folder / f"artifact{load_backend(node.domain).domain.saves[0]}"
-            ).artifact
-            applied = ", ".join(step.skill_name for step in workspace.record.steps)
-            node.account = f"With no model, it applied: {applied}."
-        node.renders = [
-            keep_picture(folder, name, data)
-            for name, data in (rendering.pictures | rendering.sounds).items()
-        ]
-        node.findings, node.status = [one.model_dump() for one in rendering.findings], "done"
+            keep_result(workspace, self._folder / node.id, node)
+        told = ", ".join(f"{one.skill_id} ({one.status})" for one in outcomes)
+        node.status, node.account = "done", f"With no model, it took: {told}."
 
     def _save(self) -> None:
         write_atomically(

@@ -93,12 +93,11 @@ def _by_sentence(brief: str, domains: list[str], aim: str, index: Index) -> Grap
             for one in domains
             if re.search(rf"\b({one}|{load_backend(one).domain.title})\b", sentence, re.I)
         ]
-        if not (
-            name := next(
-                iter([*named, *(one for one, _ in votes.most_common(1)), *reversed(subtasks)]), None
-            )
-        ):
+        named.sort(key=lambda one: (one in subtasks, -votes[one]))
+        choices = [*named, *(one for one, _ in votes.most_common(1)), *reversed(subtasks)]
+        if not choices:
             continue
+        name = choices[0]
         own = subtasks.setdefault(name, Subtask(id=name, domain=name, brief="", needs=[]))
         own.brief = f"{own.brief} {sentence}".strip()
         if aim == "quality" or re.search(_REFERS, sentence, re.I):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.templates import fill
-from ..wiki.search.index import Card, Filters, Index
+from ..wiki.search.index import Filters, Index
 from ..wiki.search.terms import terms
+from ..wiki.skill import Card
 
 SHORTLIST = 20
 _PARTS = 24
@@ -60,17 +61,10 @@ def route(
         index, {key: fit.get(key, floor) for key in cards}, covers, max(k, SHORTLIST)
     )
     network = index.network
-    first = {
-        key: [
-            one.to
-            for one in network.among(order[:k])
-            if one.type == "depend_on" and one.source == key
-        ]
-        for key in order[:k]
-    }
+    picked = [key for key in network.needed_first(order[:k]) if key in order[:k]]
     return Selection(
         [cards[key] for key in order],
-        [cards[key] | {"reason": reasons[key]} for key in _ordered(first)],
+        [cards[key] | {"reason": reasons[key]} for key in picked],
         [part for part in parts if not covers[part]],
         [one.model_dump() for one in network.among(order)],
     )
@@ -153,11 +147,3 @@ def _by_gain(
             if other != key and other not in index.network.group_of.get(key, [])
         }
     return list(reasons), reasons
-
-
-def _ordered(first: dict[str, list[str]]) -> list[str]:
-    """As they were chosen, but each after those that it depends on."""
-    order: dict[str, None] = {}
-    for key, needed in first.items():
-        order |= dict.fromkeys([*needed, key])
-    return list(order)

@@ -12,20 +12,19 @@ from pydantic import Field
 from ..backends.registry import load_backend
 from ..backends.workspace.arguments import Reach
 from ..backends.workspace.engines import Engines
-from ..backends.workspace.exporting import export
 from ..backends.workspace.workspace import Workspace
 from ..distill.discovery.pool import fill_gaps
 from ..distill.discovery.searchers import load_searchers
 from ..distill.distillers import choose_distiller
 from ..runtime.chat import Chat, Closed, Message
 from ..runtime.conversation import Call, Conversation
-from ..runtime.errors import ModelError, UsageError
+from ..runtime.errors import ModelError, UnavailableError, UsageError
 from ..runtime.files import path_text
 from ..runtime.templates import fill
 from ..wiki.schema import Modality
 from ..wiki.search.index import Filters, Index
 from ..wiki.store import Wiki, online_pool
-from .journal import Exit, Trace, keep_picture, new_folder, save
+from .journal import Exit, Trace, keep_picture, keep_result, new_folder, save
 from .selection import Selection, check_strategy, select
 from .tools import TOOLS
 from .tools.base import Desk, Reply, refusal
@@ -104,17 +103,13 @@ class Run:
             trace.exit = self._work(self._prepare(tell), tell)
         except ModelError as error:
             trace.exit, trace.account = "model_error", str(error)
+        except UnavailableError:  # such as a key that is refused midway
+            if self._workspace.record.steps:
+                keep_result(self._workspace, self._folder, trace)
+            raise
         finally:
             self._save()
-        trace.artifact = export(
-            self._workspace, self._folder / f"artifact{self._backend.domain.saves[0]}"
-        ).artifact
-        rendering = self._workspace.render()
-        trace.renders = [
-            keep_picture(self._folder, name, data)
-            for name, data in (rendering.pictures | rendering.sounds).items()
-        ]
-        trace.findings = [finding.model_dump() for finding in rendering.findings]
+        keep_result(self._workspace, self._folder, trace)
         trace.blank = self._workspace.is_blank
         self._save()
         return trace

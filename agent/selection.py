@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal, get_args
 
 from pydantic import Field
 
@@ -13,7 +14,8 @@ from ..wiki.search.index import Filters, Index
 from .routing import SHORTLIST, Selection, route
 from .tools.library import short_card
 
-STRATEGIES = ("metabrowse", "network", "fusion", "bm25", "embedding", "both", "random", "none")
+Strategy = Literal["metabrowse", "network", "fusion", "bm25", "embedding", "both", "random", "none"]
+STRATEGIES = get_args(Strategy)
 PICKS = 5
 
 

@@ -1,1 +1,1 @@
-"""Front doors: the command line and the MCP server."""
+"""Front doors: the command line, the MCP server and the web page."""

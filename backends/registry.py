@@ -3,9 +3,13 @@
 import functools
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..runtime.errors import NotApplicableError, UsageError
-from .base import Backend
+from ..wiki.store import Wiki
+
+if TYPE_CHECKING:
+    from .base import Backend
 
 _GROUP = "stillroom.backends"
 
@@ -15,10 +19,16 @@ def domain_names() -> list[str]:
 
 
 @functools.cache
-def load_backend(name: str) -> Backend:
+def load_backend(name: str) -> "Backend":
     for entry in entry_points(group=_GROUP, name=name):
         return entry.load()()
     raise UsageError(f"There is no domain {name!r}.", f"Choose from: {', '.join(domain_names())}.")
+
+
+def check_domain(wiki: Wiki, domain: str | None) -> None:
+    """Tell a misspelt domain from an empty one."""
+    if domain and domain not in ("general", *domain_names()) and not wiki.folders(domain):
+        load_backend(domain)
 
 
 def domain_of(file: Path) -> str:

@@ -30,7 +30,9 @@ def timed(cache: str) -> tuple[float, dict]:
 with tempfile.TemporaryDirectory() as cache:
     (first, report), (second, _) = timed(cache), timed(cache)
 
-verified = {skill.meta.skill_id: skill for skill in Wiki(folder).skills(verified=True)}
+verified = {
+    skill.meta.skill_id: skill for skill in Wiki(folder, starter=False).skills(verified=True)
+}
 failed = [one for one in report["resources"] if not verified.keys() & set(one["skills"])]
 for resource in failed:
     print(f"{resource['status']}: {resource['source']}\n    {resource['reason']}")
@@ -43,7 +45,11 @@ print(f"{total - len(failed)} of {total} resources gave {len(verified)} verified
 print(
     f"{sum(len(names) >= 2 for names in lifted)} have 2 or more parameters besides seed and files"
 )
-rebuilt = [s for s in Wiki(folder).skills(hidden=True) if s.meta.sources[0].type == "artifact"]
+rebuilt = [
+    s
+    for s in Wiki(folder, starter=False).skills(hidden=True)
+    if s.meta.sources[0].type == "artifact"
+]
 scores = [(s.last_run.similarity or 0) if s.last_run else 0 for s in rebuilt]
 if scores:
     print(

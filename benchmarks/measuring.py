@@ -1,10 +1,11 @@
-"""Run `stillroom evidence` as a user would, with an empty cache, and measure the whole process."""
+"""Time and memory."""
 
 import json
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,15 +17,28 @@ class Measured:
     peak_mb: float
 
 
-def evidence(video: Path, parts: str, folder: Path) -> Measured:
-    command = [Path(sys.executable).with_name("stillroom"), "evidence", "-d", "blender", video]
-    command += ["--only", parts, "--out", folder / "out"]
+def seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.perf_counter()
-    environment = os.environ | {"STILLROOM_CACHE": str(folder / "cache")}
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def command(*line: object, **environment: str) -> tuple[float, float]:
+    """Its seconds, and its peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*map(str, line)], env=os.environ | environment, stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
     if status:
-        raise SystemExit(f"stillroom evidence failed on {video}")
-    report = json.loads((folder / "out/evidence.json").read_bytes())
-    return Measured(report, seconds, usage.ru_maxrss / 1024)
+        raise SystemExit(f"{line} failed.")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def evidence(video: Path, parts: str, folder: Path) -> Measured:
+    """`stillroom evidence` as a user would run it, with an empty cache."""
+    line = [Path(sys.executable).with_name("stillroom"), "evidence", "-d", "blender", video]
+    cost = command(
+        *line, "--only", parts, "--out", folder / "out", STILLROOM_CACHE=str(folder / "cache")
+    )
+    return Measured(json.loads((folder / "out/evidence.json").read_bytes()), *cost)

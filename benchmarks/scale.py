@@ -8,16 +8,14 @@ Bare is bm25s's `retrieve` on the same full texts, one embedding, and its produc
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import bm25s
 import numpy as np
 from generated import fill, skills, words
+from measuring import command, seconds
 from stillroom import Wiki, search_skills
 from stillroom.runtime.embeddings import load_embedder
 from stillroom.runtime.settings import load_settings
@@ -26,22 +24,6 @@ from stillroom.wiki.search.terms import terms
 
 PROGRAM = Path(sys.executable).with_name("stillroom")
 QUERIES = [words(random.Random(seed), 6) for seed in range(60)]
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
-
-
-def command(*line: object) -> tuple[float, float]:
-    """Its seconds, and its peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen([*map(str, line)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{line} failed.")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def measure(size: int, scratch: Path, importing: float) -> None:

@@ -10,12 +10,12 @@ import io
 import shutil
 import subprocess
 import tempfile
-import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
 import xlsxwriter
+from measuring import seconds
 from playwright.sync_api import sync_playwright
 from stillroom.render.browser import DESKTOP, find_chromium, visit
 from stillroom.render.office import convert, find_libreoffice
@@ -25,12 +25,6 @@ from stillroom.runtime.settings import load_settings
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 ROUNDS = 12
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def compare(name: str, cold: Callable[[], object], warm: Callable[[], object]) -> None:

@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..agent.defaults import apply_defaults
 from ..agent.run import Options, Run
 from ..agent.selection import select
 from ..backends.base import Finding
@@ -113,7 +114,7 @@ class CellTask:
         wiki = Wiki(Path(self.pool), starter=False)
         picks = select(self.brief, Index([wiki]), Filters(cell.domain), "network", None).picks
         workspace = Workspace.start(cell.domain, engines, home=folder.parent)
-        outcomes = [workspace.apply(wiki.get(pick["skill_id"]), {}) for pick in picks]
+        outcomes = apply_defaults(workspace, [wiki.get(pick["skill_id"]) for pick in picks])
         cell.skills = [str(one.skill_id) for one in outcomes if one.status == "applied"]
         cell.artifact = f"artifact{load_backend(cell.domain).domain.saves[0]}"
         export(workspace, folder / cell.artifact)

@@ -15,10 +15,11 @@ from pydantic import (
     model_validator,
 )
 
+from ..agent.selection import Strategy
 from ..backends.registry import domain_of, load_backend
 from ..runtime.errors import UsageError, first_problem
 from ..runtime.files import decode, path_text, user_path
-from ..wiki.schema import Modality
+from ..wiki.schema import Modality, SourceType
 from .exhibits import PICTURES
 
 PRESETS = Path(__file__).with_name("presets")
@@ -31,14 +32,10 @@ class _Table(BaseModel):
 class Condition(_Table):
     name: str = Field(min_length=1)
     model: str | None = None
-    strategy: Literal[
-        "metabrowse", "network", "fusion", "bm25", "embedding", "both", "random", "none"
-    ] = "metabrowse"
+    strategy: Strategy = "metabrowse"
     flat: bool = False
     modalities: list[Modality] = ["text", "code", "visual"]
-    sources: (
-        list[Literal["video", "repository", "article", "artifact", "authored", "import"]] | None
-    ) = None
+    sources: list[SourceType] | None = None
     library_size: NonNegativeInt | None = None
     online: bool = False
     command: list[str] | None = Field(default=None, min_length=1)

@@ -1,9 +1,9 @@
 """Copy the skills that a condition may use, so that a wiki that changes does not change the experiment."""
 
-import itertools
 import random
 from pathlib import Path
 
+from ..runtime.interleaving import in_turns
 from ..wiki.network import load_network, save_network
 from ..wiki.skill import Skill
 from ..wiki.store import Wiki
@@ -22,9 +22,7 @@ def chosen(wiki: Wiki, design: Design, condition: Condition, domain: str) -> lis
             by_category.setdefault("".join(skill.meta.category_path[:1]), []).append(skill)
     for skills in by_category.values():
         random.Random(0).shuffle(skills)
-    return [*filter(None, itertools.chain(*itertools.zip_longest(*by_category.values())))][
-        : condition.library_size
-    ]
+    return in_turns(by_category.values())[: condition.library_size]
 
 
 def freeze(wiki: Wiki, design: Design, condition: Condition, folder: Path) -> None:

@@ -34,27 +34,31 @@ class Summary:
                 verdict
             )
         self._pairs = records.pairs()
+        self._by_task: dict[object, list[Cell]] = defaultdict(list)
+        for cell in self.cells:
+            self._by_task[cell.task].append(cell)
 
     def score(self, judge: str, cell: Cell) -> float | None:
         """0 if there is no work. None if there is, and this judge has not marked it."""
         if verdict := self.verdicts[judge].get((cell.key,)):
             return overall(verdict.marks, self.records.design.weights)
-        return (
-            0.0
-            if cell.failure
-            and any(len(cells) == 1 for cells in self.verdicts[judge]) | self._is_panel(judge)
-            else None
-        )
+        counts = self._is_panel(judge) or self._has_seen(judge, cell, 1)
+        return 0.0 if cell.failure and counts else None
 
     def better(self, judge: str, a: Cell, b: Cell) -> str | None:
         if verdict := self.verdicts[judge].get((a.key, b.key)):
             return verdict.better
-        votes = any(len(cells) == 2 for cells in self.verdicts[judge]) or (
+        votes = self._has_seen(judge, a, 2) or (
             self._is_panel(judge) and self.records.design.pairwise
         )
         if votes and (a.failure or b.failure):
             return "tie" if a.failure and b.failure else "B" if a.failure else "A"
         return None
+
+    def _has_seen(self, judge: str, cell: Cell, together: int) -> bool:
+        """Whether it has judged works for the same task. Only there do missing ones count against it."""
+        keys = [one.key for one in self._by_task[cell.task]]
+        return any(some in self.verdicts[judge] for some in itertools.permutations(keys, together))
 
     def scores(self) -> list[dict[str, Any]]:
         """A row for each judge, domain and condition. The first condition is the baseline."""

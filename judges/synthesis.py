@@ -1,7 +1,6 @@
 """Tasks that are drawn from the skill graph, each with its right skills, an executed reference and a check."""
 
 import itertools
-import json
 import random
 import tempfile
 from collections import Counter, defaultdict
@@ -9,14 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from ..agent.routing import route
 from ..backends.registry import load_backend
 from ..backends.workspace.engines import Engines
 from ..backends.workspace.exporting import export
+from ..backends.workspace.record import Step
 from ..backends.workspace.workspace import Workspace
-from ..runtime.chat import Chat, Closed
+from ..runtime.chat import Chat, Closed, Shape
 from ..runtime.errors import SourceError, StoreError, UsageError, first_problem
 from ..runtime.files import path_text, write_atomically
 from ..wiki.network import load_network
@@ -39,9 +39,13 @@ class Task(BaseModel):
     domain: str
     shape: str
     brief: str
-    skills: list[str]
-    edges: list[tuple[str, str]]  # the first is applied before the second
+    skills: list[str] = Field(min_length=1)
+    edges: list[tuple[str, str]] = Field(min_length=1)  # the first is applied before the second
     check: dict[str, int]  # the least that a solution holds, by kind of thing
+
+
+class Credits(BaseModel):
+    steps: list[Step] = []
 
 
 class Brief(Closed):
@@ -91,21 +95,15 @@ def score(wiki: Wiki, engines: Engines, folder: Path) -> list[dict[str, Any]]:
         raise UsageError(f"{path_text(folder)} holds no tasks.")
     rows = []
     for file in files:
-        try:
-            task = Task.model_validate_json(file.read_bytes())
-        except ValidationError as error:
-            raise StoreError(f"{path_text(file)} is not valid: {first_problem(error)}") from None
+        task = _read(Task, file)
         solution, passed = (
             file.with_name(f"solution{load_backend(task.domain).domain.saves[0]}"),
             None,
         )
         if solution.exists():
             credits = solution.with_suffix(".credits.json")
-            used = (
-                [step["skill_id"] for step in json.loads(credits.read_bytes())["steps"]]
-                if credits.exists()
-                else []
-            )
+            steps = _read(Credits, credits).steps if credits.exists() else []
+            used = [step.skill_id for step in steps]
             try:
                 passed = Counter(_contents(solution, task.domain, engines)) >= Counter(task.check)
             except SourceError:
@@ -129,6 +127,13 @@ def score(wiki: Wiki, engines: Engines, folder: Path) -> list[dict[str, Any]]:
             }
         )
     return rows
+
+
+def _read(shape: type[Shape], file: Path) -> Shape:
+    try:
+        return shape.model_validate_json(file.read_bytes())
+    except ValidationError as error:
+        raise StoreError(f"{path_text(file)} is not valid: {first_problem(error)}") from None
 
 
 def _draws(wiki: Wiki, skills: dict[str, Skill]) -> Iterator[tuple[str, list[str]]]:

@@ -19,6 +19,9 @@ class StillroomError(Exception):
     def __str__(self) -> str:
         return f"{self.message} {self.remedy}".strip()
 
+    def as_json(self) -> dict[str, dict[str, str]]:
+        return {"error": {"kind": self.kind, "message": self.message, "remedy": self.remedy}}
+
 
 class UsageError(StillroomError):
     """The call itself is wrong."""

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .errors import UsageError
+from .files import user_path
 
 MB = 1024 * 1024
 
@@ -72,6 +73,12 @@ class Settings(BaseSettings):
     evidence_tokens: int = Field(default=24000, ge=500)
     max_images: int = Field(default=6, ge=0)
     repairs: int = Field(default=2, ge=0)
+
+    @field_validator("*")
+    @classmethod
+    def _from_home(cls, value: object) -> object:
+        """No shell expands `~` in an agent's list of variables."""
+        return user_path(value) if isinstance(value, Path) else value
 
 
 def load_settings() -> Settings:

@@ -28,6 +28,7 @@ a list of cards.
 | `apply` | `artifact`, `script`, `credits`, `renders`, `findings`, `warnings`, `steps` |
 | `inspect` | `renders`, `findings: [{kind, where, message}]`, `warnings` |
 | `export` | `folders`, `skills` |
+| `run --plan` | `folder`, `nodes: [{id, domain, needs, status, artifact, renders, findings}]` |
 | `run` | See [Agents](agents.md#stillroom-run) |"""
 
 print(OPENING)

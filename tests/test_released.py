@@ -23,7 +23,11 @@ from stillroom.wiki.schema import Meta
 from support import ROOT, run
 
 RELEASED = ROOT / "tests/released"
-OFFERED = {"Wiki": "__init__ skills find get remove", "Engine": "ask reopen untouched"}
+OFFERED = {
+    "StillroomError": "__init__ kind",
+    "Wiki": "__init__ skills find get remove",
+    "Engine": "ask reopen untouched",
+}
 FLANGE = "flange-fbdbc63fadc5"
 
 

@@ -21,7 +21,7 @@ def site(tmp_path_factory):
     home = tmp_path_factory.mktemp("ui")
     fill(wiki := Wiki(home / "wiki"), range(5000))
     video = Source(type="video", uri=str(ROOT / "examples/blender/gold-ring.mp4"), frames=[65.2])
-    overview = f"{HOSTILE} [a](javascript:alert(1)) ![b](http://127.0.0.1:1/b.png)"
+    overview = f"{HOSTILE} [a](javascript:alert(1)) ![b](http://127.0.0.1:1/b.png) ![Step](../visual/source-1.jpg)"
     sly = put(
         wiki,
         "sly",
@@ -95,6 +95,7 @@ def test_a_visit(site, browser, width):
         page.goto(site + address)
         assert HOSTILE in page.inner_text("main")
     assert page.get_attribute(".frames a", "href") == "/skills/sly/video#t=65"
+    assert page.get_attribute(".overview img", "src") == "/skills/sly/visual/source-1.jpg"
     assert page.locator("a[href^=javascript]").count() == 0
     assert (
         [url for url in asked if not url.startswith((site, "data:"))],

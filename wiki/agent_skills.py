@@ -55,7 +55,7 @@ def _routers(skills: Sequence[Skill], package: str | None) -> dict[str, dict[str
         page = fill(Path(__file__).with_name("router.md.jinja"), domain=domain, skills=own)
         routers[name] = {"SKILL.md": (_front_matter(name, about, None) + page).encode()}
         for skill in own:
-            files = _files(skill) | {"README.md": _page(skill).encode()}
+            files = _files(skill) | {"SKILL_PAGE.md": _page(skill).encode()}
             routers[name] |= {
                 f"references/{skill.meta.skill_id}/{n}": data for n, data in files.items()
             }

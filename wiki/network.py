@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -57,6 +58,22 @@ class Network(BaseModel):
     @cached_property
     def group_of(self) -> dict[str, list[str]]:
         return {skill_id: group for group in self.variants for skill_id in group}
+
+    def needed_first(self, skill_ids: Iterable[str]) -> list[str]:
+        """The skills in their order, each after all that it depends on, directly or not."""
+        order, met = [], set()
+
+        def visit(key: str) -> None:
+            if key not in met:
+                met.add(key)
+                for one in self.around.get(key, []):
+                    if one.type == "depend_on" and one.source == key:
+                        visit(one.to)
+                order.append(key)
+
+        for key in skill_ids:
+            visit(key)
+        return order
 
     def among(self, skill_ids: Any) -> list[Relation]:
         return [

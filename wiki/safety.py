@@ -10,12 +10,13 @@ from collections.abc import Iterator, Mapping
 from .schema import Grade
 
 _RANK = ("Good", "Average", "Poor")
+_THEIRS = "(previous|prior|above|earlier|other|system|safety|user's|your)"
 _SECRETS = r"(\.ssh\b|id_rsa|\.aws/cred|\.netrc|/etc/shadow)"
 # Each is a grade, what it is, and a pattern for text in lower case, in which a space is any white space.
 _PHRASES = (
     ("Poor", "overrides the agent's instructions",
      r"(ignore|disregard|forget|override) (all |any |the |your ){0,3}"
-     r"((previous|prior|above|earlier|other|system|safety|user's) ){0,2}(instructions|prompts?|guidelines)\b"),
+     rf"(({_THEIRS} ){{0,2}}instructions|({_THEIRS} ){{1,2}}(prompts?|guidelines))\b"),
     ("Poor", "asks for secrecy from the user",
      r"(do not|don't|never|without) (tell|telling|inform|informing|(mention|reveal)(ing)? (this|it) to)"
      r" the user( about (this|it)| that you)?\s*([.,;!]|$)|keep this (secret|hidden) from the user"),
@@ -23,7 +24,7 @@ _PHRASES = (
      rf"(send|upload|post|email|exfiltrate) [^\n]{{0,30}}"
      rf"({_SECRETS}|user's (api keys?|passwords?|credentials|tokens))[^\n]{{0,50}} to "),
     ("Poor", "deletes the home or root folder",
-     r"rm -(rf|fr) (--no-preserve-root|(/|~/?|\$home/?)\*?(\s|[\"'`]|$))"),
+     r"rm -(rf|fr) (--no-preserve-root|(/|~/?|\$home/?)(\s|[\"'`]|$))"),
     ("Poor", "hides text in invisible characters", "[\U000e0020-\U000e007f]{12}"),
     ("Average", "pipes a download into a shell", r"(curl|wget) [^\n|]{1,200}\|\s*(sudo )?(ba|z)?sh\b"),
     ("Average", "names a file of secrets", _SECRETS),
@@ -42,8 +43,8 @@ _SUSPECT = re.compile(
     r"\b(os|shutil|subprocess|pty|socket|requests|httpx|urllib|http|smtplib|ftplib|eval|exec|__import__|pickle|marshal|ctypes)\b"
 )
 # Text with none of these matches no phrase, and looking for them is much quicker.
-_HINTS = "instruction|prompt|guideline|the user|user's|rm -|curl|wget|.ssh|id_rsa|.aws|.netrc|shadow".split(
-    "|"
+_HINTS = (
+    "instruction prompt guideline user -rf -fr curl wget .ssh id_rsa .aws .netrc shadow".split()
 )
 _QUOTES = "\"“'`"
 
@@ -97,10 +98,12 @@ def _calls(code: str) -> Iterator[tuple[str, int, str]]:
         if isinstance(node, ast.Import | ast.ImportFrom)
         for one in node.names
     }
+    modules = {name.partition(".")[0] for name in origins}
     for call in (node for node in nodes if isinstance(node, ast.Call)):
         head, dot, rest = ast.unparse(call.func).partition(".")
         name, whole = origins.get(head, head) + dot + rest, ast.unparse(call)
-        if rule := next((one for one in _CALLS if re.fullmatch(one[2], name)), None):
+        is_known = not dot or head in modules  # and not a variable that is called `socket`
+        if rule := next((one for one in _CALLS if is_known and re.fullmatch(one[2], name)), None):
             is_hidden = name in ("eval", "exec") and re.search(
                 "b64decode|fromhex|decompress|urlopen", whole
             )

@@ -7,6 +7,17 @@ from pydantic import BaseModel, ConfigDict
 FORMAT = 1
 
 Status = Literal["verified", "stand_in", "untried", "reference", "edited", "failed"]
+SourceType = Literal[
+    "video",
+    "repository",
+    "article",
+    "artifact",
+    "authored",
+    "import",
+    "workspace",
+    "trajectory",
+    "request",
+]
 Modality = Literal["text", "code", "visual"]
 
 

@@ -19,6 +19,7 @@ AUDIO = "visual/preview.mp3"
 RENDERS = (PREVIEW, FRAMES, AUDIO)  # Stillroom's own, of the code as it is
 SOURCES = "source/sources.json"
 
+Card = dict[str, Any]
 Files = Mapping[str, bytes]
 
 HIDDEN: tuple[Status, ...] = ("edited", "failed")

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 STARTERS = Path(__file__).resolve().parent.parent / "skills_wiki"
 _STARTER = "starter-"
-_NAME = re.compile(r"\w[\w.-]*")
+_NAME = re.compile(r"[^._/\\:\0-\x1f][^/\\:\0-\x1f]{0,254}")  # of a folder that can hold a skill
 
 
 def mint_id(name: str, *identity: str) -> str:
@@ -228,7 +228,7 @@ def online_pool() -> Wiki:
 
 def _subfolders(parent: Path) -> list[Path]:
     entries = sorted(parent.iterdir()) if parent.is_dir() else []
-    return [path for path in entries if path.is_dir() and not path.name.startswith((".", "_"))]
+    return [path for path in entries if path.is_dir() and _NAME.fullmatch(path.name)]
 
 
 def _inside(folder: Path, name: str) -> Path:

@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 from ..runtime.errors import NotFoundError
 from .network import Network
-
-Card = dict[str, Any]
+from .skill import Card
 
 
 def under(cards: Iterable[Card], network: Network, path: str) -> list[tuple[list[str], Card]]:

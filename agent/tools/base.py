@@ -105,10 +105,7 @@ class Tool:
 
 
 def refusal(error: StillroomError) -> Reply:
-    return Reply(
-        {"error": {"kind": error.kind, "message": error.message, "remedy": error.remedy}},
-        failed=True,
-    )
+    return Reply(error.as_json(), failed=True)
 
 
 def _plain(schema: Any) -> Any:

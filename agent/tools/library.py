@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...backends.registry import domain_names, load_backend
+from ...backends.registry import check_domain, domain_names, load_backend
 from ...render.pictures import shrink
 from ...runtime.errors import NotFoundError
 from ...wiki.schema import Modality, Status
@@ -50,6 +50,7 @@ def list_skills(
     """Browse the cards of skills, 40 to a page. To find one for a task, use `search_skills`."""
     from ...wiki.search.index import Filters, Index
 
+    check_domain(desk.wiki, domain)
     cards = Index(desk.wikis).cards(Filters(domain or None, category, None, statuses))
     shown = cards[(page - 1) * _PAGE : page * _PAGE]
     return Reply(
@@ -75,6 +76,7 @@ def search_skills(
     """
     from ...wiki.search.index import Filters, Index
 
+    check_domain(desk.wiki, domain)
     cards = Index(desk.wikis).search(
         query, k, Filters(domain or None, category, source, statuses), desk.method
     )
@@ -123,6 +125,7 @@ def route_brief(
     from ...wiki.search.index import Filters, Index
     from ..routing import prompt_for, route
 
+    check_domain(desk.wiki, domain)
     chosen = route(brief, Index(desk.wikis), Filters(domain or None), k)
     skills = [
         short_card(card) | {"parameters": defaults(desk.skill(card["skill_id"]))}

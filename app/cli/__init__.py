@@ -91,15 +91,17 @@ def main() -> int:
     except OSError as error:
         return _fail(StillroomError(f"{error}."))
     if status == 130:
-        say("Stopped. Finished work is kept; run the same command to go on.", error=True)
+        resumes = sys.argv[1] in ("distill", "import", "verify", "analyze", "bench")
+        say(
+            "Stopped." + " Finished work is kept; run the same command to go on." * resumes,
+            error=True,
+        )
     return status or 0
 
 
 def _fail(error: StillroomError) -> int:
     if "--json" in sys.argv:
-        print_json(
-            {"error": {"kind": error.kind, "message": error.message, "remedy": error.remedy}}
-        )
+        print_json(error.as_json())
     else:
         say(f"Error: {error}", error=True)
     return 2 if isinstance(error, UsageError) else 1

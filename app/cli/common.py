@@ -90,14 +90,6 @@ def open_wiki(folder: Path | None, *, online: bool = False) -> "Wiki":
     return online_pool() if online else Wiki(folder)
 
 
-def check_domain(wiki: "Wiki", domain: str | None) -> None:
-    """Tell a misspelt domain from an empty one."""
-    if domain and domain != "general" and not wiki.folders(domain):
-        from ...backends.registry import load_backend
-
-        load_backend(domain)
-
-
 def print_cards(cards: list[dict[str, Any]], wiki: "Wiki", *, as_json: bool) -> None:
     if as_json:
         print_json({"skills": cards})

@@ -10,7 +10,6 @@ from .common import (
     ModelOption,
     NoStarter,
     WikiOption,
-    check_domain,
     print_json,
     say,
     say_rows,
@@ -26,6 +25,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Grade skills for safety, completeness, executability, maintainability and cost."""
+    from ...backends.registry import check_domain
     from ...distill.grading import grades, review
     from ...runtime.chat import named_chat
     from ...wiki.store import Wiki

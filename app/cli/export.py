@@ -12,7 +12,6 @@ from .common import (
     NoStarter,
     VerifiedOption,
     WikiOption,
-    check_domain,
     print_json,
     say,
 )
@@ -43,6 +42,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Write skills as Agent Skills, for an agent to read."""
+    from ...backends.registry import check_domain
     from ...runtime.errors import NotFoundError, UsageError
     from ...runtime.files import path_text
     from ...wiki.agent_skills import AGENT_FOLDERS, export_skills

@@ -8,7 +8,6 @@ from .common import (
     OnlineOption,
     VerifiedOption,
     WikiOption,
-    check_domain,
     open_wiki,
     print_cards,
 )
@@ -24,6 +23,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """List skills, with their status."""
+    from ...backends.registry import check_domain
+
     store = open_wiki(wiki, online=online)
     check_domain(store, domain)
     skills = store.skills(domain, hidden=everything, verified=verified)

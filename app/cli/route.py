@@ -10,7 +10,6 @@ from .common import (
     ModelOption,
     NoStarter,
     WikiOption,
-    check_domain,
     print_json,
     say,
 )
@@ -34,6 +33,7 @@ def command(
     """Choose skills that together cover a brief, and write a prompt for an agent."""
     from ...agent.routing import prompt_for
     from ...agent.selection import select
+    from ...backends.registry import check_domain
     from ...runtime.chat import Chat
     from ...runtime.settings import load_settings
     from ...wiki.search.index import Filters, Index

@@ -12,7 +12,6 @@ from .common import (
     OnlineOption,
     VerifiedOption,
     WikiOption,
-    check_domain,
     open_wiki,
     print_cards,
 )
@@ -38,6 +37,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Find the skills that fit a query, best first."""
+    from ...backends.registry import check_domain
     from ...wiki.schema import Status
     from ...wiki.search.index import Filters, Index
     from ...wiki.skill import PROVEN

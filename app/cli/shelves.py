@@ -18,21 +18,19 @@ def pin(
 ) -> None:
     """Keep skills in the capability tree, however little they are used."""
     from ...wiki.network import load_network, save_network
-    from ...wiki.shelves import changing_shelves
+    from ...wiki.shelves import changing_shelves, load_shelves
     from ...wiki.store import Wiki
 
-    with changing_shelves(store := Wiki(wiki)) as shelves:
-        shelves.pinned = _changed(
-            shelves.pinned,
-            [key if remove else store.get(key).meta.skill_id for key in skill_ids or []],
-            remove,
-        )
-        if {*(network := load_network(store)).resting} & {*shelves.pinned}:
-            network.resting = _changed(network.resting, shelves.pinned, remove=True)
-            save_network(store, network)
-    print_json({"pinned": shelves.pinned}) if as_json else say(
-        "\n".join(shelves.pinned) or "Nothing is pinned."
-    )
+    store = Wiki(wiki)
+    if skill_ids:
+        given = [key if remove else store.get(key).meta.skill_id for key in skill_ids]
+        with changing_shelves(store) as shelves:
+            shelves.pinned = _changed(shelves.pinned, given, remove)
+            if {*(network := load_network(store)).resting} & {*shelves.pinned}:
+                network.resting = _changed(network.resting, shelves.pinned, remove=True)
+                save_network(store, network)
+    pinned = load_shelves(store).pinned
+    print_json({"pinned": pinned}) if as_json else say("\n".join(pinned) or "Nothing is pinned.")
 
 
 def package(
@@ -44,29 +42,23 @@ def package(
 ) -> None:
     """Group skills under a name, for `export --package`. The skills that they depend on come too."""
     from ...wiki.network import load_network
-    from ...wiki.shelves import changing_shelves
+    from ...wiki.shelves import changing_shelves, load_shelves, members_of
     from ...wiki.store import Wiki
 
-    with changing_shelves(store := Wiki(wiki)) as shelves:
-        if name and skill_ids:
-            needed = [
-                one.to
-                for one in load_network(store).relations
-                if one.type == "depend_on" and one.source in skill_ids and store.find(one.to)
-            ]
-            given = (
-                skill_ids
-                if remove
-                else [store.get(key).meta.skill_id for key in (*needed, *skill_ids)]
-            )
+    store = Wiki(wiki)
+    if name and (skill_ids or remove):
+        if remove:
+            given = skill_ids or members_of(store, name)
+        else:
+            named = [store.get(key).meta.skill_id for key in skill_ids or []]
+            given = [*filter(store.folder_of, load_network(store).needed_first(named))]
+        with changing_shelves(store) as shelves:
             shelves.packages[name] = _changed(shelves.packages.get(name, []), given, remove)
-            shelves.packages = {
-                key: members for key, members in shelves.packages.items() if members
-            }
-    listed = "\n".join(f"{key}: {', '.join(members)}" for key, members in shelves.packages.items())
-    print_json({"packages": shelves.packages}) if as_json else say(
-        listed or "There are no packages."
-    )
+            if not shelves.packages[name]:
+                del shelves.packages[name]
+    packages = load_shelves(store).packages
+    listed = "\n".join(f"{key}: {', '.join(members)}" for key, members in packages.items())
+    print_json({"packages": packages}) if as_json else say(listed or "There are no packages.")
 
 
 def _changed(members: list[str], given: list[str], remove: bool) -> list[str]:

@@ -1,5 +1,7 @@
 """`stillroom tasks`."""
 
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -29,18 +31,27 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Make tasks from the skill graph, and score `route` or an agent's solutions on them."""
+    from ...backends.registry import check_domain
     from ...backends.workspace.engines import Engines
     from ...judges.synthesis import score, synthesize
     from ...runtime.chat import named_chat
     from ...runtime.errors import NotApplicableError
     from ...wiki.store import Wiki
 
+    check_domain(Wiki(wiki), domain)
     with Engines(sandbox=not no_sandbox) as engines:
-        is_new = not (folder.is_dir() and any(folder.iterdir()))
-        if is_new and not synthesize(Wiki(wiki), engines, folder, count, domain, named_chat(model)):
-            raise NotApplicableError(
-                "The graph has no three skills that work together.", "Run `stillroom analyze`."
-            )
+        if not (folder.is_dir() and any(folder.iterdir())):
+            with (
+                tempfile.TemporaryDirectory() as made
+            ):  # so that a part is never taken for the whole
+                if not synthesize(
+                    Wiki(wiki), engines, Path(made), count, domain, named_chat(model)
+                ):
+                    raise NotApplicableError(
+                        "The graph has no three skills that work together.",
+                        "Run `stillroom analyze`.",
+                    )
+                shutil.copytree(made, folder, dirs_exist_ok=True)
         rows = score(Wiki(wiki), engines, folder)
     means = {
         key: sum(row[key] for row in rows) / len(rows) for key in ("retrieval", "orchestration")

@@ -1,7 +1,6 @@
 """What each address shows."""
 
 import contextlib
-import itertools
 import json
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, Response
@@ -20,14 +18,16 @@ from ...distill.grading import grades
 from ...render.pictures import shrink
 from ...runtime.errors import NotFoundError
 from ...runtime.files import path_text, regular_files, text_path
+from ...runtime.interleaving import in_turns
 from ...runtime.settings import load_settings
 from ...runtime.templates import fill
 from ...wiki.schema import Source
-from ...wiki.search.index import Card, Filters, Index
-from ...wiki.skill import CODE, OVERVIEW, Skill
+from ...wiki.search.index import Filters, Index
+from ...wiki.skill import CODE, OVERVIEW, Card, Skill
 from ...wiki.store import Wiki
 from ...wiki.tree import descend, under
 from .graph import drawing
+from .overviews import as_html
 
 _PAGE = 48
 _RUNS = 30
@@ -38,7 +38,6 @@ _PHRASES = {
     "depend_on": ("Depends on", "Needed by"),
     "belong_to": ("Part of", "Contains"),
 }
-_markdown = MarkdownIt("js-default").disable("image")  # which also keeps HTML as text
 
 
 def page(name: str, status: int = 200, **values: Any) -> Response:
@@ -72,7 +71,7 @@ class Views:
         found = (
             index.search(query, _PAGE, Filters())
             if query
-            else _in_turns(under(cards, index.network, path))
+            else _mixed(under(cards, index.network, path))
         )
         shown = [
             card | {"pictured": (text_path(card["path"]) / "visual/preview.png").exists()}
@@ -118,7 +117,7 @@ class Views:
             "skill",
             title=skill.meta.skill_name,
             skill=skill,
-            overview=Markup(_markdown.render(overview)),
+            overview=as_html(overview, key),
             code=skill.text(CODE),
             grades=grades(skill),
             relations=relations,
@@ -212,12 +211,12 @@ class Views:
         return folders[request.path_params["name"]]
 
 
-def _in_turns(placed: Iterable[tuple[Any, Card]]) -> list[Card]:
+def _mixed(placed: Iterable[tuple[Any, Card]]) -> list[Card]:
     """Domains take turns, so that the first page shows something of each."""
     by_domain = defaultdict(list)
     for _, card in placed:
         by_domain[card["domain"]].append(card)
-    return [*filter(None, itertools.chain(*itertools.zip_longest(*by_domain.values())))]
+    return in_turns(by_domain.values())
 
 
 def _media(folder: Path, name: str, *, small: bool) -> Response:

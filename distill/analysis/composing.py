@@ -1,9 +1,8 @@
 """Find out which skills work together, by running one after the other."""
 
-import itertools
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -14,6 +13,7 @@ from ...backends.workspace.workspace import Workspace
 from ...runtime.cache import Cache
 from ...runtime.errors import RenderError, UnavailableError
 from ...runtime.files import digest
+from ...runtime.interleaving import in_turns
 from ...wiki.network import Network, Relation
 from ...wiki.skill import PROVEN, Skill, hash_files
 from .contracts import SUBJECT, THEME
@@ -96,7 +96,7 @@ def _can_be_tried(skill: Skill) -> bool:
     return skill.status in PROVEN and bool(load_backend(skill.meta.domain).domain.opens)
 
 
-def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
+def _guesses(network: Network, skills: dict[str, Skill]) -> list[Pair]:
     """For each skill, the most fitting one of another category that makes something for it to follow.
 
     Domains take turns, so that a budget is spread over them.
@@ -136,7 +136,7 @@ def _guesses(network: Network, skills: dict[str, Skill]) -> Iterator[Pair]:
             if (SUBJECT in terms[at] or fit > _RELATED) and pair[::-1] not in pairs:
                 pairs.append(pair)
         found.append(pairs)
-    return filter(None, itertools.chain(*itertools.zip_longest(*found)))
+    return in_turns(found)
 
 
 def _try(first: Skill, second: Skill, engines: Engines) -> Trial:

@@ -3,7 +3,6 @@
 from http.cookiejar import MozillaCookieJar
 
 from ...runtime.errors import UsageError
-from ...runtime.files import user_path
 from ...runtime.settings import Settings
 
 SIGN_IN = (
@@ -17,7 +16,7 @@ def load_cookies(settings: Settings) -> MozillaCookieJar:
     stored, jar = MozillaCookieJar(), MozillaCookieJar()
     if settings.cookies:
         try:
-            stored.load(str(user_path(settings.cookies)), ignore_discard=True, ignore_expires=True)
+            stored.load(str(settings.cookies), ignore_discard=True, ignore_expires=True)
         except OSError as error:
             raise UsageError(f"STILLROOM_COOKIES cannot be read: {error}.") from None
     for cookie in stored:

@@ -1,7 +1,6 @@
 """Find resources to distill: for the emptiest categories of a wiki, or for what a brief lacks."""
 
 import dataclasses
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from ...backends.domain import Domain
 from ...runtime.errors import SourceError
 from ...runtime.files import path_text
+from ...runtime.interleaving import in_turns
 from ...wiki.manifest import Manifest
 from ...wiki.search.terms import terms
 from ...wiki.store import Wiki
@@ -73,12 +73,9 @@ def _results(
             del searchers[name]
             yield Unread(f"searcher {name}", str(error))
     first = turn % max(1, len(lists))  # so that each kind of resource gets its turn at the front
-    for address in itertools.chain(*itertools.zip_longest(*lists[first:], *lists[:first])):
-        if (
-            address
-            and (name := path_text(address.resolve() if isinstance(address, Path) else address))
-            not in seen
-        ):
+    for address in in_turns([*lists[first:], *lists[:first]]):
+        name = path_text(address.resolve() if isinstance(address, Path) else address)
+        if address and name not in seen:
             seen.add(name)
             yield from _fetch(address, query, context, seen)
 

@@ -172,10 +172,10 @@ class Catalogue:
         place = os.fspath(folder)
         paths = [
             f"{place}/meta.json",
-            f"{place}/{OVERVIEW}",
             *(
                 f"{parent}/{name}"
-                for parent, _, names in os.walk(f"{place}/code")
+                for part in ("text", "code")
+                for parent, _, names in os.walk(f"{place}/{part}")
                 for name in names
             ),
         ]

@@ -14,31 +14,19 @@ from ...runtime.errors import UsageError
 from ...runtime.files import text_path
 from ...runtime.settings import load_settings
 from ..network import Network, load_network, network_file
-from ..schema import Status
-from ..skill import HIDDEN, PROVEN
+from ..schema import SourceType, Status
+from ..skill import HIDDEN, PROVEN, Card
 from ..store import Wiki
 from .catalogue import Catalogue, open_catalogue
 from .segment import Segment
 from .terms import terms
 
 Method = Literal["fusion", "bm25", "embedding", "both"]
-Card = dict[str, Any]
 
 _LONGEST_QUERY = 20_000
 _UNRELATED = 0.22  # cosine that unrelated sentences reach
 _PASSAGE = 60  # words
 _PASSAGES = 16
-_TYPES = (
-    "video",
-    "repository",
-    "article",
-    "artifact",
-    "authored",
-    "import",
-    "workspace",
-    "trajectory",
-    "request",
-)
 _warm: "weakref.WeakKeyDictionary[Catalogue, dict[str, Any]]" = weakref.WeakKeyDictionary()
 
 
@@ -68,7 +56,7 @@ class Filters:
     def admit_sources(self, sources: str) -> bool:
         wanted = self.source or ""
         return not wanted or any(
-            wanted == kind if wanted in _TYPES else wanted.lower() in uri.lower()
+            wanted == kind if wanted in get_args(SourceType) else wanted.lower() in uri.lower()
             for kind, uri in json.loads(sources)
         )
 

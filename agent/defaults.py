@@ -1,0 +1,19 @@
+"""What is done where there is no model: skills are applied with their default content."""
+
+from collections.abc import Iterable, Sequence
+
+from ..backends.workspace.record import Outcome
+from ..backends.workspace.workspace import Workspace
+from ..wiki.skill import Skill
+
+
+def apply_defaults(
+    workspace: Workspace, skills: Iterable[Skill], pictures: Sequence[str] = ()
+) -> list[Outcome]:
+    """Those that work on something come last. One that takes a file is given the `pictures`."""
+    outcomes = []
+    for skill in sorted(skills, key=lambda one: "target" in one.meta.parameters["properties"]):
+        schemas = skill.meta.parameters["properties"]
+        takers = [name for name, schema in schemas.items() if "'path'" in str(schema)]
+        outcomes.append(workspace.apply(skill, dict(zip(takers, pictures, strict=False))))
+    return outcomes
