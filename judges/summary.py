@@ -56,9 +56,12 @@ class Summary:
         return None
 
     def _has_seen(self, judge: str, cell: Cell, together: int) -> bool:
-        """Whether it has judged works for the same task. Only there do missing ones count against it."""
-        keys = [one.key for one in self._by_task[cell.task]]
-        return any(some in self.verdicts[judge] for some in itertools.permutations(keys, together))
+        """Whether it has judged what there was to judge of this task. Only then does missing work count."""
+        keys = [one.key for one in self._by_task[cell.task] if not one.failure]
+        given = self.verdicts[judge]
+        if len(keys) < together:
+            return any(len(cells) == together for cells in given)
+        return any(some in given for some in itertools.permutations(keys, together))
 
     def scores(self) -> list[dict[str, Any]]:
         """A row for each judge, domain and condition. The first condition is the baseline."""

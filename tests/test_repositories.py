@@ -7,7 +7,10 @@ from support import RING, evidence, git, resources, write
 @pytest.fixture
 def repository(tmp_path):
     root = tmp_path / "tutorials"
-    write(root / "LICENSE", "Permission is hereby granted, free of charge, to any person")
+    write(
+        root / "LICENSE",
+        "Permission is hereby granted, free of charge, to any person obtaining a copy of this software",
+    )
     write(
         root / "README.md", "# Blender\n\n## Bright ring\n\n[ring.py](src/ring.py) makes a ring.\n"
     )

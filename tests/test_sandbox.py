@@ -1,5 +1,6 @@
 """What any sandbox must hold, tried with a worker that simply runs the skill."""
 
+import contextlib
 import shutil
 import socket
 import subprocess
@@ -16,6 +17,7 @@ from stillroom.runtime.sandbox.limits import Limits
 from stillroom.runtime.sandbox.pool import Pool
 from stillroom.runtime.sandbox.program import python_program
 from stillroom.runtime.sandbox.tools import Tools
+from stillroom.runtime.sandbox.worker import Worker
 from stillroom.runtime.settings import Settings
 from support import ROOT, run, skill, write
 
@@ -221,3 +223,13 @@ def test_applications_are_sought_in_their_usual_places(
     with pytest.raises(UnavailableError, match=command):
         BLENDER.find(None)
     assert write(tmp_path / place, "") == BLENDER.find(None)
+
+
+@pytest.mark.parametrize("mishaps", [1, 2])
+def test_an_application_that_fails_to_start_gets_one_more_try(job, monkeypatch, mishaps):
+    receive, lost = Worker._receive, [True] * mishaps
+    monkeypatch.setattr(
+        Worker, "_receive", lambda own: None if lost and lost.pop() else receive(own)
+    )
+    with pytest.raises(UnavailableError) if mishaps == 2 else contextlib.nullcontext():
+        assert job("return {'n': 1}").value == {"n": 1}

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
+from ..errors import UnavailableError
 from .confinement import Sandbox
 from .program import Program
 from .worker import Worker
@@ -22,6 +23,21 @@ class Pool:
 
     @contextlib.contextmanager
     def borrow(self) -> Iterator[Worker]:
+        """One that has started. An application may fail to by chance, so it gets a second try."""
+        for is_last in (False, True):
+            with self._lend() as worker:
+                try:
+                    worker.greeting()
+                except UnavailableError:
+                    if is_last:
+                        raise
+                    worker.stop()
+                    continue
+                yield worker
+                return
+
+    @contextlib.contextmanager
+    def _lend(self) -> Iterator[Worker]:
         worker = self._take()
         try:
             yield worker

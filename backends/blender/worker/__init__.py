@@ -1,6 +1,7 @@
 """Runs inside the sandbox, in Blender's interpreter."""
 
 import contextlib
+import faulthandler
 import os
 import sys
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from ....runtime.sandbox.job import Job
 
 OLDEST = (4, 2)
+_SETTLING_SECONDS = 30  # for work that takes under one; a worker that hangs there is replaced
 
 
 def start() -> dict[str, Any]:
@@ -28,9 +30,11 @@ def start() -> dict[str, Any]:
         raise SystemExit(f"Blender {bpy.app.version_string} is too old; 4.2 or later is needed")
     stages.reset()
     shots.warm_up(Path.cwd())
+    faulthandler.dump_traceback_later(_SETTLING_SECONDS, exit=True)
     observe()  # forks inherit what it learns of Blender's types
     stages.reset()
     threads.empty_pools()
+    faulthandler.cancel_dump_traceback_later()
     return {"engine": "blender", "version": bpy.app.version_string}
 
 
