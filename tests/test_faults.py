@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -215,3 +216,10 @@ def test_past_a_limit_it_refuses_and_names_the_setting(tmp_path, wiki, monkeypat
     assert (report.status, f"STILLROOM_MAX_{setting}" in report.reason) == ("failed", True), (
         report.reason
     )
+
+
+def test_a_search_never_waits_for_a_writer_that_waits_for_it(wiki):
+    fill(wiki, range(3))
+    with ThreadPoolExecutor() as pool, wiki.writing():
+        (wiki.state / "replaced").mkdir()  # as when a skill has just been revised
+        assert len(pool.submit(Wiki(wiki.root).skills).result(timeout=60)) == 3

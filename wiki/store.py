@@ -53,6 +53,8 @@ class Wiki:
         # The ids of what has changed, so that an index need not look at every skill.
         self.changes = self.state / "changes.log"
         self._lock = FileLock(self.state / "lock")
+        # Readers wait only for this one. A writer may be waiting for the index, which a reader holds.
+        self._swapping = FileLock(self.state / "swap.lock")
 
     def skills(
         self, domain: str | None = None, *, hidden: bool = False, verified: bool = False
@@ -103,11 +105,12 @@ class Wiki:
             for name, data in {**files, **_records(meta)}.items():
                 write_atomically(_inside(staged, name), data)
             folder.parent.mkdir(exist_ok=True)
-            if folder.exists():
-                aside = self.state / "replaced" / meta.domain / meta.skill_id
-                aside.parent.mkdir(parents=True, exist_ok=True)
-                folder.rename(aside)
-            staged.rename(folder)
+            with self._swapping:
+                if folder.exists():
+                    aside = self.state / "replaced" / meta.domain / meta.skill_id
+                    aside.parent.mkdir(parents=True, exist_ok=True)
+                    folder.rename(aside)
+                staged.rename(folder)
             self._note(folder)
         return Skill(folder, meta)
 
@@ -153,19 +156,22 @@ class Wiki:
             stream.write(f"{path_text(folder.name)}\n")
 
     def _recover(self) -> None:
-        """Put back a skill whose replacement never arrived, and clear what is half written."""
-        for aside in self.state.glob("replaced/*/*"):
-            folder = self.root / aside.parent.name / aside.name
-            if not folder.exists():
-                aside.rename(folder)
-        for name in ("replaced", "staging"):
-            if (self.state / name).exists():
-                shutil.rmtree(self.state / name)
+        """Clear what is half written."""
+        self._settle()
+        if (self.state / "staging").exists():
+            shutil.rmtree(self.state / "staging")
 
     def _settle(self) -> None:
-        if (self.state / "replaced").exists():
-            with self.writing():
-                pass
+        """Put back a skill whose replacement never arrived."""
+        if not (replaced := self.state / "replaced").exists():
+            return
+        with self._swapping:
+            for aside in replaced.glob("*/*"):
+                folder = self.root / aside.parent.name / aside.name
+                if not folder.exists():
+                    aside.rename(folder)
+            if replaced.exists():
+                shutil.rmtree(replaced)
 
     def folder_of(self, skill_id: str) -> Path | None:
         self._settle()

@@ -113,7 +113,7 @@ class Worker:
                 said = (self._root / "start.log").read_text("utf-8", "replace").strip()
                 raise UnavailableError(
                     f"The application did not start: {said.rpartition(chr(10))[2] or 'no reply'}.",
-                    "`make setup` installs the packages and system libraries that it needs.",
+                    "If a package or a system library is missing, `make setup` installs it.",
                 )
             self._own = set() if self._resident else set(self._descendants())
             self._empty_folders()
