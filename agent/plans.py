@@ -20,7 +20,9 @@ AIMS = {
     "simplicity": 2,
 }  # with the skills that a subtask gets, with no model
 _MOST = 12
-_REFERS = r"\b(it|its|that|this|those|these|them|the (render|picture|image|result))\b"
+_REFERS = (
+    r"\b(it|its|that|this|those|these|them|the (\w+ )?(render|drawing|picture|image|result))\b"
+)
 
 
 class Subtask(Closed):
@@ -100,7 +102,7 @@ def _by_sentence(brief: str, domains: list[str], aim: str, index: Index) -> Grap
         name = choices[0]
         own = subtasks.setdefault(name, Subtask(id=name, domain=name, brief="", needs=[]))
         own.brief = f"{own.brief} {sentence}".strip()
-        if aim == "quality" or re.search(_REFERS, sentence, re.I):
+        if aim == "quality" or named[1:] or re.search(_REFERS, sentence, re.I):
             own.needs = [*subtasks][: [*subtasks].index(name)]
     if not subtasks:
         raise UsageError("No skill fits the brief.", "Name a model to plan it.")

@@ -61,7 +61,8 @@ def route(
         index, {key: fit.get(key, floor) for key in cards}, covers, max(k, SHORTLIST)
     )
     network = index.network
-    picked = [key for key in network.needed_first(order[:k]) if key in order[:k]]
+    makers_first = sorted(order[:k], key=network.needs_subject)
+    picked = [key for key in network.needed_first(makers_first) if key in makers_first]
     return Selection(
         [cards[key] for key in order],
         [cards[key] | {"reason": reasons[key]} for key in picked],

@@ -39,8 +39,10 @@ def scripted(body):
     return tool_call("apply_skill", skill_id="starter-turned-vessel")
 
 
-def pictures_in(node):
-    return [name for name in zipfile.ZipFile(node["artifact"]).namelist() if "media/" in name]
+def shows_render_of(deck, earlier):
+    package = zipfile.ZipFile(deck["artifact"])
+    pictures = [package.read(name) for name in package.namelist() if "media/" in name]
+    return pictures == [Path(earlier["renders"][0]).read_bytes()]
 
 
 def test_a_render_goes_into_a_deck_and_a_failure_stops_only_its_dependants(server, tmp_path):
@@ -63,19 +65,24 @@ def test_a_render_goes_into_a_deck_and_a_failure_stops_only_its_dependants(serve
         ["done", "done", "failed", "skipped"],
     )
     trace = json.loads((tmp_path / "o/deck/run.json").read_text())
-    assert (trace["calls"][0]["failed"], len(pictures_in(record["nodes"][1]))) == (False, 1)
+    assert (
+        trace["calls"][0]["failed"],
+        shows_render_of(record["nodes"][1], record["nodes"][0]),
+    ) == (False, True)
     assert json.loads((tmp_path / "o/plan.json").read_text()) == record
 
 
-def test_with_no_model_a_plan_follows_the_sentences():
-    brief = "A drilled plate with a hole grid, then put it on a photo slide."
+@pytest.mark.parametrize(
+    "more", [", then put it on a", " in CAD. Put the CAD sheet on a PowerPoint"]
+)
+def test_with_no_model_a_plan_follows_the_sentences(more):
+    brief = f"A drilled plate with a hole grid{more} photo slide."
     status, record = run("run", brief, "--plan", "simplicity", STILLROOM_STARTER="1")
     assert (status, [(node["domain"], node["needs"]) for node in record["nodes"]]) == (
         0,
         [("cad", []), ("ppt", ["cad"])],
     )
-    assert Path(record["nodes"][0]["renders"][0]).exists()
-    assert len(pictures_in(record["nodes"][1])) == 1
+    assert shows_render_of(record["nodes"][1], record["nodes"][0])
 
 
 @pytest.mark.parametrize(

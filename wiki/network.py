@@ -15,6 +15,7 @@ from .store import Wiki
 log = logging.getLogger(__name__)
 
 SHIPPED = Path(__file__).with_name("starter_network.json")
+THEME, SUBJECT = "the theme", "something to work on"  # what contracts may need
 
 
 class Relation(BaseModel):
@@ -74,6 +75,9 @@ class Network(BaseModel):
         for key in skill_ids:
             visit(key)
         return order
+
+    def needs_subject(self, skill_id: str) -> bool:
+        return any(one.what == SUBJECT for one in self.contracts.get(skill_id, Contract()).needs)
 
     def among(self, skill_ids: Any) -> list[Relation]:
         return [

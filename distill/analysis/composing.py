@@ -14,9 +14,8 @@ from ...runtime.cache import Cache
 from ...runtime.errors import RenderError, UnavailableError
 from ...runtime.files import digest
 from ...runtime.interleaving import in_turns
-from ...wiki.network import Network, Relation
+from ...wiki.network import SUBJECT, THEME, Network, Relation
 from ...wiki.skill import PROVEN, Skill, hash_files
-from .contracts import SUBJECT, THEME
 from .likeness import vectors
 
 _RELATED = 0.12  # cosine of two descriptions

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from ...backends.domain import Sharing
 from ...backends.registry import domain_names, load_backend
-from ...wiki.network import Contract, Relation, Term
+from ...wiki.network import SUBJECT, THEME, Contract, Relation, Term
 from ...wiki.skill import CODE, PROVEN, Skill
 
-THEME, SUBJECT = "the theme", "something to work on"
 _domains = functools.cache(domain_names)
 _THEMES = 2  # that a skill is related to, as a wiki may have many
 
