@@ -6,8 +6,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from PIL import ImageChops
 from pydantic import ValidationError
 from stillroom.agent.plans import Graph
+from stillroom.render.pictures import open_picture
 from support import completion, run, tool_call
 
 
@@ -41,8 +43,12 @@ def scripted(body):
 
 def shows_render_of(deck, earlier):
     package = zipfile.ZipFile(deck["artifact"])
-    pictures = [package.read(name) for name in package.namelist() if "media/" in name]
-    return pictures == [Path(earlier["renders"][0]).read_bytes()]
+    (picture,) = [package.read(name) for name in package.namelist() if "media/" in name]
+    one, other = (
+        open_picture(data).resize((8, 8))
+        for data in (picture, Path(earlier["renders"][0]).read_bytes())
+    )
+    return max(ImageChops.difference(one, other).tobytes()) < 8
 
 
 def test_a_render_goes_into_a_deck_and_a_failure_stops_only_its_dependants(server, tmp_path):

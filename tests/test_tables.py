@@ -80,3 +80,11 @@ def test_one_column_takes_decimal_commas_and_a_first_row_is_not_dropped_unsaid()
     assert read_table(b"Price\n1,5\n2,25\n", "a.csv", "", {"type": "number"}) == [1.5, 2.25]
     with pytest.raises(StillroomError, match=r"Row 1 of a\.csv may be a title"):
         read_table(b"Q1,\nQ2,5\nQ3,6\n", "a.csv", "", {"type": "array"})
+
+
+def test_numbers_that_a_workbook_holds_as_text_are_numbers():
+    rows = [["Code", "Sales"], ["007", "1234,5"], ["12", 8]]
+    assert read_table(workbook(rows), "a.xlsx", "", {"type": "array"})[1:] == [
+        ["007", 1234.5],
+        ["12", 8],
+    ]

@@ -30,8 +30,7 @@ def read_table(data: bytes, name: str, sheet: str, item: Mapping[str, Any]) -> l
     rows = _trimmed(_workbook(data, name, sheet) if is_workbook else _text(data, name, flat), name)
     if not rows:
         raise UsageError(f"{name} holds no table.")
-    if not is_workbook:
-        rows = _with_numbers(rows, name, item)
+    rows = _with_numbers(rows, name, item)
     if item.get("type") == "object":
         header = [str(cell if cell is not None else "") for cell in rows[0]]
         if len(set(header)) < len(header):
@@ -153,9 +152,9 @@ def _trimmed(rows: Rows, name: str) -> Rows:
 
 
 def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
-    """A column becomes numbers if most of its cells are, with a point or with a comma."""
+    """A column becomes numbers if most of its texts are, with a point or with a comma."""
     columns: Rows = [list(column) for column in zip(*rows, strict=True)]
-    cells = [cell for row in rows for cell in row if cell]
+    cells = [cell for row in rows for cell in row if isinstance(cell, str)]
     marks = [
         mark
         for mark, other in (".,", ",.")
@@ -164,13 +163,13 @@ def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
         )
     ]
     for at, column in enumerate(columns):
-        body = [cell for cell in column[len(column) > 1 :] if cell]
+        body = [cell for cell in column[len(column) > 1 :] if isinstance(cell, str)]
         counts = {
             mark: sum(_number(cell, mark) is not None for cell in body) for mark in marks or ".,"
         }
         fitting = [mark for mark, count in counts.items() if count == max(counts.values())]
         codes = any(re.fullmatch(r"0\d+", cell) for cell in body)
-        if _kind(item, at) == "string" or codes or counts[fitting[0]] < len(body) / 2:
+        if _kind(item, at) == "string" or codes or not body or counts[fitting[0]] < len(body) / 2:
             continue
         unclear = [
             cell for cell in body if "," in cell and len({_number(cell, m) for m in fitting}) > 1
@@ -180,7 +179,7 @@ def _with_numbers(rows: Rows, name: str, item: Mapping[str, Any]) -> Rows:
                 f"In {name}, the comma in {unclear[0]} may mark thousands or decimals.",
                 "Write it without one.",
             )
-        numbers = [_number(cell, fitting[0]) if cell else None for cell in column]
+        numbers = [_number(cell, fitting[0]) if isinstance(cell, str) else None for cell in column]
         columns[at] = [
             cell if number is None else number for cell, number in zip(column, numbers, strict=True)
         ]
