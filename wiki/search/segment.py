@@ -1,6 +1,7 @@
 """A catalogue as arrays to search. They are stored, and rows that came later are added in memory."""
 
 import contextlib
+import logging
 import shutil
 import sqlite3
 import tempfile
@@ -15,6 +16,9 @@ from ...runtime.files import digest
 from .catalogue import SMALL, Catalogue
 from .lexicon import Lexicon, build_lexicon
 
+log = logging.getLogger(__name__)
+
+_MANY = 200  # embeddings, which take a few seconds
 _FIELDS = ("name", "brief", "full")
 _STALE = 0.1  # share of rows that may have come or gone before it is built again
 
@@ -119,18 +123,20 @@ class Segment:
 
 
 def _embeddings(file: Path, embedder: Embedder, texts: list[str]) -> list[Any]:
-    vectors = []
+    vectors, made = [], 0
     with contextlib.closing(sqlite3.connect(file, timeout=600, isolation_level=None)) as database:
         database.executescript(
             "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, vector)"
         )
-        for text in texts:
+        for at, text in enumerate(texts):
             key = digest(embedder.name, text)
             if not (
                 row := database.execute(
                     "SELECT vector FROM vectors WHERE key = ?", [key]
                 ).fetchone()
             ):
+                if (made := made + 1) == _MANY and len(texts) - at > _MANY:
+                    log.warning("Embedding up to %d skills. That is done only once.", len(texts))
                 row = [embedder.embed([text])[0].tobytes()]
                 database.execute("REPLACE INTO vectors VALUES (?, ?)", [key, *row])
             vectors.append(np.frombuffer(row[0], np.float32))
