@@ -9,6 +9,7 @@ FONTS="fontconfig fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberati
 OFFICE="$FONTS libreoffice-impress libreoffice-calc libreoffice-writer python3-uno"
 # Ubuntu's package of Chromium is a snap, which cannot start in the sandbox.
 if command -v google-chrome >/dev/null || [ -n "${STILLROOM_CHROMIUM:-}" ]; then WEB=$FONTS; else WEB="$FONTS chromium"; fi
+WEB="$WEB libatomic1"  # for the Node.js inside Playwright
 SOUND="libfluidsynth3 timgm6mb-soundfont"
 system="bubblewrap git ca-certificates fonts-dejavu-core"
 extras=""

@@ -32,7 +32,10 @@ for at, (name, shown) in enumerate(WORKS.items()):
         out,
         "--json",
     ]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if done.returncode:
+        sys.exit(done.stdout.decode())
+    report = json.loads(done.stdout)
     print(report["artifact"], *report["notes"][:1], *report["findings"])
     picture = Image.open(report["renders"][shown]).convert("RGB")
     if name == "deck.pptx":

@@ -111,8 +111,10 @@ class Worker:
             self._greeting = self._receive() if ready else None
             if self._greeting is None:
                 said = (self._root / "start.log").read_text("utf-8", "replace").strip()
+                lines = said.split("\n")
+                cause = next((line for line in lines if "shared libraries" in line), lines[-1])
                 raise UnavailableError(
-                    f"The application did not start: {said.rpartition(chr(10))[2] or 'no reply'}.",
+                    f"The application did not start: {cause or 'no reply'}.",
                     "If a package or a system library is missing, `make setup` installs it.",
                 )
             self._own = set() if self._resident else set(self._descendants())
