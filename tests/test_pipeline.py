@@ -36,7 +36,6 @@ def test_the_examples_end_verified_with_previews(wiki):
 
 
 def test_bad_scripts_fail_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):
-    monkeypatch.setenv("STILLROOM_TIME_LIMIT", "6")
     monkeypatch.setenv("STILLROOM_MEMORY_MB", "1200")
     monkeypatch.setenv("SECRET_TOKEN", "hunter2")
     escaped = tmp_path / "escaped"
@@ -44,7 +43,6 @@ def test_bad_scripts_fail_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):
         scripts = {
             "bpy.context.scene\nprint(bpy.app.version)": "did not change",
             "def (": "SyntaxError",
-            "while bpy: pass": "TIME_LIMIT",
             "import ctypes\nctypes.string_at(0) or bpy.app": "crashed",
             "kept = []\nwhile bpy: kept.append(b'x' * 10**8)": "emory",
             "import os\nbpy.data.meshes.new(os.environ['SECRET_TOKEN'])": "KeyError",
@@ -59,6 +57,14 @@ def test_bad_scripts_fail_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):
         assert said in wiki.get(resource.skills[0]).last_run.error
     assert not escaped.exists()
     assert [skill.meta.skill_name for skill in wiki.skills()] == ["Ring"]
+
+
+def test_an_endless_script_fails_and_the_batch_goes_on(wiki, tmp_path, monkeypatch):
+    """Apart from the others, which a slow machine would otherwise stop at this limit."""
+    monkeypatch.setenv("STILLROOM_TIME_LIMIT", "8")
+    endless = write(tmp_path / "endless.py", "import bpy\nwhile bpy: pass")
+    report, statuses = distill(wiki, endless, write(tmp_path / "ring.py", RING))
+    assert (statuses, "TIME_LIMIT" in report.resources[0].reason) == (["failed", "distilled"], True)
 
 
 def test_a_source_is_followed_through_moves_revisions_edits_and_removal(

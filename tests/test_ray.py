@@ -61,7 +61,7 @@ def test_workers_share_one_rate_and_run_cells(cluster, server, tmp_path):
     )
     own = {
         "STILLROOM_BASE_URL": server.url,
-        "STILLROOM_REQUESTS_PER_MINUTE": "60",
+        "STILLROOM_REQUESTS_PER_MINUTE": "30",
         "STILLROOM_STARTER": "1",
     }
     status, results = run(
@@ -69,7 +69,7 @@ def test_workers_share_one_rate_and_run_cells(cluster, server, tmp_path):
     )
     assert (status, [cell["exit"] for cell in results["cells"]]) == (0, ["finished"] * 2), results
     assert json.loads(next(tmp_path.glob("o/cells/*/run.json")).read_text())["picks"]
-    assert (len(times), times[-1] - times[0] > 4) == (6, True)
+    assert (len(times), times[-1] - times[0] > 7) == (6, True)
 
 
 def test_it_gives_the_same_skills_as_this_machine_with_a_node_killed_midway(
