@@ -14,11 +14,8 @@ from ..runtime.errors import UsageError
 from ..wiki.search.index import Filters, Index
 from .routing import route
 
-AIMS = {
-    "quality": 6,
-    "efficiency": 4,
-    "simplicity": 2,
-}  # with the skills that a subtask gets, with no model
+# Each aim, and how many skills a subtask gets for it when no model chooses.
+AIMS = {"quality": 6, "efficiency": 4, "simplicity": 2}
 _MOST = 12
 _REFERS = (
     r"\b(it|its|that|this|those|these|them|the (\w+ )?(render|drawing|picture|image|result))\b"

@@ -57,10 +57,10 @@ def route(
         cards = {card["skill_id"]: card | {"score": 0.0} for card in hits} | cards
     cards |= _expanded(index, filters, sorted(cards, key=lambda key: -fit.get(key, 0)))
     floor = 0.8 * min(fit.values(), default=0)  # of those that the whole brief did not find
-    order, reasons = _by_gain(
+    reasons = _by_gain(
         index, {key: fit.get(key, floor) for key in cards}, covers, max(k, SHORTLIST)
     )
-    network = index.network
+    order, network = list(reasons), index.network
     makers_first = sorted(order[:k], key=network.needs_subject)
     picked = [key for key in network.needed_first(makers_first) if key in makers_first]
     return Selection(
@@ -111,8 +111,8 @@ def _expanded(index: Index, filters: Filters, seeds: list[str]) -> dict[str, Car
 
 def _by_gain(
     index: Index, fit: dict[str, float], covers: dict[str, dict[str, float]], most: int
-) -> tuple[list[str], dict[str, str]]:
-    """Take, again and again, the skill that adds most to those that are taken."""
+) -> dict[str, str]:
+    """Take, again and again, the skill that adds most. Gives the reason for each, in that order."""
     covered, pulled, reasons = dict.fromkeys(covers, 0.0), {}, {}
     weight = _COVERING * min(1, 6 / max(1, len(covers)))
 
@@ -147,4 +147,4 @@ def _by_gain(
             for other, value in fit.items()
             if other != key and other not in index.network.group_of.get(key, [])
         }
-    return list(reasons), reasons
+    return reasons

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ..backends.engine import Engine
 from ..backends.registry import domain_names, load_backend
-from ..runtime.applications import install_command
+from ..runtime.applications import git_is_missing
 from ..runtime.chat import Chat
 from ..runtime.errors import StillroomError, UnavailableError
 from ..runtime.extras import require
@@ -60,9 +60,7 @@ def _video() -> str:
 def _git() -> str:
     if found := shutil.which("git"):
         return found
-    raise UnavailableError(
-        "git is not installed.", install_command(apt="git", brew="git", winget="Git.Git")
-    )
+    raise git_is_missing()
 
 
 def _model() -> str:

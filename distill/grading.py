@@ -36,8 +36,9 @@ def grades(skill: Skill) -> dict[str, Grade]:
         "maintainability": _maintainability(skill),
         "cost": _cost(skill),
     }
+    reviewed = skill.reviewed
     return {"safety": skill.safety} | {
-        name: skill.reviewed.get(name, grade) for name, grade in found.items()
+        name: reviewed.get(name, grade) for name, grade in found.items()
     }
 
 

@@ -21,7 +21,7 @@ from ..wiki.store import Wiki
 from . import briefs, models, pools
 from .cells import CellTask
 from .design import Design
-from .records import Cell, Header, Records, Verdict
+from .records import Cell, Header, Records, Verdict, pairs
 
 Progress = Callable[[int, int], None]
 
@@ -165,9 +165,10 @@ class Experiment:
     def _judge(self, jobs: int | None) -> None:
         records = self._records
         known = {verdict.key for verdict in records.verdicts()}
+        finished = records.finished()
         groups = [
-            *((cell,) for cell in records.finished()),
-            *(records.pairs() if self._design.pairwise else ()),
+            *((cell,) for cell in finished),
+            *(pairs(finished) if self._design.pairwise else ()),
         ]
 
         def started() -> Iterator[Future[Verdict | None]]:

@@ -15,7 +15,7 @@ from ..runtime.files import csv_bytes, path_text, write_atomically
 from ..runtime.templates import fill
 from .exhibits import suffix
 from .models import Mark, Preference
-from .records import Cell, Records, Verdict
+from .records import Cell, Records, Verdict, pairs
 
 _WHEN = 1_577_836_800  # one time for every file, as the order of their making would tell
 
@@ -98,13 +98,10 @@ def _packets(records: Records) -> dict[str, tuple[Cell, ...]]:
     """Names and sides follow from a secret that stays with the experiment."""
     if not (key := records.folder / "blinding.key").exists():
         write_atomically(key, secrets.token_bytes(32))
-    found = {}
-    for cells in (*((cell,) for cell in records.finished()), *records.pairs()):
+    found, secret, finished = {}, key.read_bytes(), records.finished()
+    for cells in (*((cell,) for cell in finished), *pairs(finished)):
         if not any(cell.failure for cell in cells):
-            code = hmac.digest(
-                key.read_bytes(), " ".join(cell.key for cell in cells).encode(), "sha256"
-            )
-            found[f"{'pair' if len(cells) == 2 else 'work'}-{code.hex()[:10]}"] = cells[
-                :: 1 if code[-1] % 2 else -1
-            ]
+            code = hmac.digest(secret, " ".join(cell.key for cell in cells).encode(), "sha256")
+            name = f"{'pair' if len(cells) == 2 else 'work'}-{code.hex()[:10]}"
+            found[name] = cells if code[-1] % 2 else cells[::-1]
     return dict(sorted(found.items()))

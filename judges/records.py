@@ -9,20 +9,18 @@ verdicts/<hash>.json            one judge's marks for a cell, or vote on two
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..backends.base import Finding
-from ..runtime.errors import StoreError, first_problem
+from ..runtime.errors import StoreError
 from ..runtime.files import digest, path_text, text_path, write_atomically
+from ..runtime.records import Record, read_record
 from .design import Design
 from .exhibits import Exhibit, suffix
 from .models import Mark, Winner
 
 FORMAT = 1
-
-Stored = TypeVar("Stored", bound=BaseModel)
 
 
 class Header(BaseModel):
@@ -90,10 +88,6 @@ class Records:
         files = (self.place(cell) / "cell.json" for cell in self.planned())
         return [_read(Cell, file) for file in files if file.exists()]
 
-    def pairs(self) -> list[tuple[Cell, Cell]]:
-        groups = itertools.groupby(self.finished(), lambda cell: cell.task)
-        return [pair for _, cells in groups for pair in itertools.combinations(cells, 2)]
-
     def verdicts(self) -> list[Verdict]:
         return [_read(Verdict, file) for file in sorted(self.folder.glob("verdicts/*.json"))]
 
@@ -127,13 +121,13 @@ class Records:
         )
 
 
-def _read(kind: type[Stored], file: Path) -> Stored:
+def pairs(finished: list[Cell]) -> list[tuple[Cell, Cell]]:
+    groups = itertools.groupby(finished, lambda cell: cell.task)
+    return [pair for _, cells in groups for pair in itertools.combinations(cells, 2)]
+
+
+def _read(kind: type[Record], file: Path) -> Record:
     try:
-        return kind.model_validate_json(file.read_bytes())
-    except ValidationError as error:
-        raise StoreError(
-            f"{path_text(file)} is not valid: {first_problem(error)}",
-            "Delete it to have it done again.",
-        ) from None
+        return read_record(kind, file, "Delete it to have it done again.")
     except OSError as error:
         raise StoreError(f"{path_text(file)} cannot be read: {error.strerror}.") from None

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import stats
 from .models import overall
-from .records import Cell, Records, Verdict
+from .records import Cell, Records, Verdict, pairs
 
 ALL = "all"
 
@@ -21,19 +21,14 @@ class Summary:
         self.verdicts: dict[str, dict[tuple[str, ...], Verdict]] = defaultdict(dict)
         current = {records.design.judge_for(is_sound=one) for one in (False, True)} - {None}
         # The picture's judge and the sound's never score the same cell, so they are one panel.
+        panel = f"{' and '.join(sorted(map(str, current)))} (model)"
         if current:
-            self.verdicts[panel := f"{' and '.join(sorted(map(str, current)))} (model)"] = {}
-            for verdict in (
-                one for one in records.verdicts() if one.is_model and one.judge in current
-            ):
-                self.verdicts[panel][tuple(verdict.cells)] = verdict
-        for verdict in (
-            one for one in records.verdicts() if not (one.is_model and one.judge in current)
-        ):
-            self.verdicts[verdict.judge + " (model)" * verdict.is_model][tuple(verdict.cells)] = (
-                verdict
-            )
-        self._pairs = records.pairs()
+            self.verdicts[panel] = {}
+        for one in records.verdicts():
+            on_panel = one.is_model and one.judge in current
+            judge = panel if on_panel else one.judge + " (model)" * one.is_model
+            self.verdicts[judge][tuple(one.cells)] = one
+        self._pairs = pairs(self.cells)
         self._by_task: dict[object, list[Cell]] = defaultdict(list)
         for cell in self.cells:
             self._by_task[cell.task].append(cell)
@@ -92,14 +87,14 @@ class Summary:
         """Only over what was really judged: the zeros of missing work would flatter it."""
         judges, made = list(self.verdicts), [cell for cell in self.cells if not cell.failure]
         marks = {judge: [self.score(judge, cell) for cell in made] for judge in judges}
-        pairs = []
+        rows = []
         for first, second in itertools.combinations(judges, 2):
             if both := [
                 (a, b)
                 for a, b in zip(marks[first], marks[second], strict=True)
                 if a is not None and b is not None
             ]:
-                pairs.append(
+                rows.append(
                     {
                         "judges": [first, second],
                         "works": len(both),
@@ -113,7 +108,7 @@ class Summary:
             if not (a.failure or b.failure)
         ]
         return {
-            "pairs": pairs,
+            "pairs": rows,
             "alpha_scores": stats.krippendorff(
                 [
                     [one for one in unit if one is not None]
@@ -146,20 +141,14 @@ class Summary:
             for cell in cells:
                 if (score := self.score(judge, cell)) is not None:
                     found[cell.domain, cell.brief].append(score)
-                for axis, one in (
-                    verdict.marks.items()
-                    if (verdict := self.verdicts[judge].get((cell.key,)))
-                    else ()
-                ):
-                    axes[axis].append(10 * one.score)
-            own = {
-                brief: float(np.mean(scores)) for brief, scores in found.items()
-            }  # seeds are not independent
+                if verdict := self.verdicts[judge].get((cell.key,)):
+                    for axis, one in verdict.marks.items():
+                        axes[axis].append(10 * one.score)
+            # A brief's seeds are not independent.
+            own = {brief: float(np.mean(scores)) for brief, scores in found.items()}
             baseline = own if number == 1 else baseline
-            shared, failed = (
-                [brief for brief in own if brief in baseline and number > 1],
-                sum(bool(cell.failure) for cell in cells),
-            )
+            shared = [brief for brief in own if brief in baseline and number > 1]
+            failed = sum(bool(cell.failure) for cell in cells)
             rows.append(
                 {
                     "judge": judge,

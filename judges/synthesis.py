@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from ..agent.routing import route
 from ..backends.registry import load_backend
@@ -16,9 +16,10 @@ from ..backends.workspace.engines import Engines
 from ..backends.workspace.exporting import export
 from ..backends.workspace.record import Step
 from ..backends.workspace.workspace import Workspace
-from ..runtime.chat import Chat, Closed, Shape
-from ..runtime.errors import SourceError, StoreError, UsageError, first_problem
+from ..runtime.chat import Chat, Closed
+from ..runtime.errors import SourceError, UsageError
 from ..runtime.files import path_text, write_atomically
+from ..runtime.records import read_record
 from ..wiki.network import load_network
 from ..wiki.search.index import Filters, Index
 from ..wiki.skill import PROVEN, Skill
@@ -95,14 +96,14 @@ def score(wiki: Wiki, engines: Engines, folder: Path) -> list[dict[str, Any]]:
         raise UsageError(f"{path_text(folder)} holds no tasks.")
     rows = []
     for file in files:
-        task = _read(Task, file)
+        task = read_record(Task, file)
         solution, passed = (
             file.with_name(f"solution{load_backend(task.domain).domain.saves[0]}"),
             None,
         )
         if solution.exists():
             credits = solution.with_suffix(".credits.json")
-            steps = _read(Credits, credits).steps if credits.exists() else []
+            steps = read_record(Credits, credits).steps if credits.exists() else []
             used = [step.skill_id for step in steps]
             try:
                 passed = Counter(_contents(solution, task.domain, engines)) >= Counter(task.check)
@@ -127,13 +128,6 @@ def score(wiki: Wiki, engines: Engines, folder: Path) -> list[dict[str, Any]]:
             }
         )
     return rows
-
-
-def _read(shape: type[Shape], file: Path) -> Shape:
-    try:
-        return shape.model_validate_json(file.read_bytes())
-    except ValidationError as error:
-        raise StoreError(f"{path_text(file)} is not valid: {first_problem(error)}") from None
 
 
 def _draws(wiki: Wiki, skills: dict[str, Skill]) -> Iterator[tuple[str, list[str]]]:

@@ -1,6 +1,5 @@
 """Sound, which travels as WAV bytes: its samples and measures."""
 
-import functools
 import io
 import itertools
 from dataclasses import dataclass
@@ -54,7 +53,6 @@ def differs(first: bytes, second: bytes) -> bool:
     )
 
 
-@functools.lru_cache(1)
 def measure(wav: bytes) -> Measures:
     import pyloudnorm
     from scipy import signal

@@ -55,6 +55,12 @@ def install_command(*, apt: str, brew: str, winget: str) -> str:
     return f"Run `{commands.get(sys.platform, f'sudo apt-get install {apt}')}`."
 
 
+def git_is_missing() -> UnavailableError:
+    return UnavailableError(
+        "git is not installed.", install_command(apt="git", brew="git", winget="Git.Git")
+    )
+
+
 def bundle_of(program: Path) -> list[Path]:
     """The `.app` folder that it lies in, on macOS."""
     return [folder for folder in program.parents if folder.suffix == ".app"][-1:]

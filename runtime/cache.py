@@ -4,13 +4,11 @@ import hashlib
 import shutil
 import uuid
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from .files import file_hash, write_atomically
-
-Record = TypeVar("Record", bound=BaseModel)
+from .records import Record
 
 
 class Cache:

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from ..runtime.errors import NotFoundError, StoreError, first_problem
-from ..runtime.files import path_text, write_atomically
+from ..runtime.errors import NotFoundError
+from ..runtime.files import write_atomically
+from ..runtime.records import read_record
 from .store import Wiki
 
 
@@ -22,10 +23,7 @@ class Shelves(BaseModel):
 
 def load_shelves(wiki: Wiki) -> Shelves:
     file = wiki.state / "shelves.json"
-    try:
-        return Shelves.model_validate_json(file.read_bytes()) if file.exists() else Shelves()
-    except ValidationError as error:
-        raise StoreError(f"{path_text(file)} is not valid: {first_problem(error)}") from None
+    return read_record(Shelves, file) if file.exists() else Shelves()
 
 
 @contextlib.contextmanager

@@ -80,14 +80,7 @@ def search_skills(
     cards = Index(desk.wikis).search(
         query, k, Filters(domain or None, category, source, statuses), desk.method
     )
-    return Reply(
-        {
-            "skills": [
-                short_card(card) | {"parameters": defaults(desk.skill(card["skill_id"]))}
-                for card in cards
-            ]
-        }
-    )
+    return Reply({"skills": _with_defaults(desk, cards)})
 
 
 def browse_tree(
@@ -127,10 +120,7 @@ def route_brief(
 
     check_domain(desk.wiki, domain)
     chosen = route(brief, Index(desk.wikis), Filters(domain or None), k)
-    skills = [
-        short_card(card) | {"parameters": defaults(desk.skill(card["skill_id"]))}
-        for card in chosen.picks
-    ]
+    skills = _with_defaults(desk, chosen.picks)
     return Reply({"skills": skills, "gaps": chosen.gaps}, [prompt_for(brief, chosen)])
 
 
@@ -187,6 +177,12 @@ def short_card(card: dict[str, Any]) -> dict[str, Any]:
     return {key: card[key] for key in kept if card.get(key)} | {
         "category": "/".join(card["category_path"])
     }
+
+
+def _with_defaults(desk: Desk, cards: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        short_card(card) | {"parameters": defaults(desk.skill(card["skill_id"]))} for card in cards
+    ]
 
 
 def defaults(skill: Skill) -> dict[str, Any]:

@@ -51,7 +51,8 @@ def command(
     from ...wiki.skill import CODE
     from ...wiki.store import Wiki
 
-    planned = plan(Wiki(wiki), skill_ids or [], steps, settings or [])
+    store = Wiki(wiki)
+    planned = plan(store, skill_ids or [], steps, settings or [])
     if not (domain := next((s.skill.meta.domain for s in planned if CODE in s.skill.code), None)):
         raise NotApplicableError("These skills are references, with no code to apply.")
     about = load_backend(domain).domain
@@ -71,7 +72,7 @@ def command(
             for step in planned
         ]
         for one in (one for one in outcomes if one.status == "applied"):
-            note_use(Wiki(wiki), str(one.skill_id))
+            note_use(store, str(one.skill_id))
         report: dict[str, Any] = {"artifact": None, "renders": [], "findings": []}
         if workspace.record.steps:
             report |= dataclasses.asdict(export(workspace, out)) if out else {}

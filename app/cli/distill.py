@@ -12,6 +12,7 @@ from .common import (
     ExecutorOption,
     JobsOption,
     JsonOption,
+    LiveOption,
     ModelOption,
     NoSandbox,
     NoStarter,
@@ -24,7 +25,6 @@ from .common import (
 
 if TYPE_CHECKING:
     from ...distill.pipeline import DistillReport
-from .common import LiveOption
 
 
 def command(

@@ -41,9 +41,8 @@ def command(
     check_domain(Wiki(wiki), domain)
     with Engines(sandbox=not no_sandbox) as engines:
         if not (folder.is_dir() and any(folder.iterdir())):
-            with (
-                tempfile.TemporaryDirectory() as made
-            ):  # so that a part is never taken for the whole
+            # Made aside, so that a part is never taken for the whole.
+            with tempfile.TemporaryDirectory() as made:
                 if not synthesize(
                     Wiki(wiki), engines, Path(made), count, domain, named_chat(model)
                 ):

@@ -83,7 +83,8 @@ class Reaper(Backend):
             raise UsageError("A project has no frames.")
         longest = engine.settings.max_audio_seconds
         wav, told = _bounce(engine, document, longest)
-        notes = [sound.measure(wav).summary(), *_notes(told)]
+        measures = sound.measure(wav)
+        notes = [measures.summary(), *_notes(told)]
         if told["seconds"] > longest:
             notes.append(f"Only the first {longest} s are rendered (STILLROOM_MAX_AUDIO_SECONDS).")
         if engine.about.get("stand_in"):
@@ -91,7 +92,7 @@ class Reaper(Backend):
         return Rendering(
             pictures={"waveform.png": sound_previews.picture(wav)},
             sounds={"bounce.wav": wav, "preview.mp3": sound_previews.mp3(wav)},
-            findings=list(findings(sound.measure(wav))),
+            findings=list(findings(measures)),
             notes=notes,
         )
 

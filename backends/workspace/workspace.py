@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock
-from pydantic import ValidationError
 
-from ...runtime.errors import NotFoundError, StoreError, UnavailableError, UsageError, first_problem
+from ...runtime.errors import NotFoundError, StoreError, UnavailableError, UsageError
 from ...runtime.files import path_text, text_path, write_atomically
+from ...runtime.records import read_record
 from ...runtime.sandbox.worker import Result
 from ...wiki.contract import parameter_schema
 from ...wiki.skill import CODE, Files, Skill, read_files
@@ -91,13 +91,9 @@ class Workspace:
 
     @property
     def record(self) -> Record:
-        where = path_text(self.folder / "workspace.json")
-        try:
-            record = Record.model_validate_json((self.folder / "workspace.json").read_bytes())
-        except ValidationError as error:
-            raise StoreError(f"{where} is not valid: {first_problem(error)}") from None
+        record = read_record(Record, file := self.folder / "workspace.json")
         if record.format != FORMAT:
-            raise StoreError(f"{where} has format {record.format}.", "Upgrade Stillroom.")
+            raise StoreError(f"{path_text(file)} has format {record.format}.", "Upgrade Stillroom.")
         return record
 
     @property

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from ...runtime.applications import install_command
+from ...runtime.applications import git_is_missing
 from ...runtime.errors import SourceError, UnavailableError
 from ...runtime.files import regular_files, text_path
 from ...runtime.settings import MB, load_settings
@@ -110,9 +110,7 @@ def _git(folder: Path, *arguments: str) -> str:
             env=environment | {"GIT_LFS_SKIP_SMUDGE": "1"},
         )
     except FileNotFoundError:
-        raise UnavailableError(
-            "git is not installed.", install_command(apt="git", brew="git", winget="Git.Git")
-        ) from None
+        raise git_is_missing() from None
     with process:
         try:
             printed, said = _wait(

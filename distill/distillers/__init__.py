@@ -51,7 +51,7 @@ class Job:
             commit=resource.commit,
             sections=list(dict.fromkeys(headings)),
             lines=_joined(lines, 5),
-            seconds=_joined([piece.seconds for piece in pieces if piece.seconds], 20),
+            seconds=_seconds(pieces),
             frames=[piece.time for piece in self._pictured(pieces)] if resource.video else [],
             title=self.evidence.title or None,
             channel=resource.video and resource.video.channel,
@@ -66,7 +66,7 @@ class Job:
     def _pictured(self, pieces: list[Piece]) -> list[Piece]:
         """The first pictures among the pieces; of a video, the best frames from their time."""
         if self.resource.video:
-            spans = _joined([piece.seconds for piece in pieces if piece.seconds], 20)
+            spans = _seconds(pieces)
             frames = [
                 frame
                 for frame in self.evidence.pictures()
@@ -74,6 +74,10 @@ class Job:
             ]
             pieces = most_informative(frames, _PICTURES_KEPT)
         return [*{piece.blob: piece for piece in pieces if piece.blob}.values()][:_PICTURES_KEPT]
+
+
+def _seconds(pieces: list[Piece]) -> list[tuple[float, float]]:
+    return _joined([piece.seconds for piece in pieces if piece.seconds], 20)
 
 
 def _joined(spans: list[tuple[Number, Number]], gap: int) -> list[tuple[Number, Number]]:

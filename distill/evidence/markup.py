@@ -45,9 +45,8 @@ def picture_addresses(name: str, text: str) -> list[str]:
 
 
 def _markdown(text: str) -> str:
-    if (
-        re.match(r"---\n(#.*\n)*[\w-]+:", text) and "\n---\n" in text
-    ):  # front matter, and not a rule
+    # Front matter, and not a rule.
+    if re.match(r"---\n(#.*\n)*[\w-]+:", text) and "\n---\n" in text:
         text = text.partition("\n---\n")[2]
     text = re.sub(r"(?m)^(#+)\u00a0", r"\1 ", text)  # as a Mac types it after `#`
     return MarkdownIt("commonmark").enable("table").render(text)
