@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ..backends.workspace.record import Outcome
 from ..backends.workspace.workspace import Workspace
+from ..wiki.contract import takes_file
 from ..wiki.skill import Skill
 
 
@@ -14,6 +15,6 @@ def apply_defaults(
     outcomes = []
     for skill in sorted(skills, key=lambda one: "target" in one.meta.parameters["properties"]):
         schemas = skill.meta.parameters["properties"]
-        takers = [name for name, schema in schemas.items() if "'path'" in str(schema)]
+        takers = [name for name, schema in schemas.items() if takes_file(schema)]
         outcomes.append(workspace.apply(skill, dict(zip(takers, pictures, strict=False))))
     return outcomes

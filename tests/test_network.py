@@ -9,6 +9,7 @@ from stillroom.agent.tools import TOOLS
 from stillroom.agent.tools.base import Desk
 from stillroom.backends.workspace.workspace import Workspace
 from stillroom.distill.analysis import analyze, mentions
+from stillroom.distill.analysis.contracts import contract
 from stillroom.distill.connectors.messages import as_article
 from stillroom.distill.grading import grades
 from stillroom.wiki.network import SHIPPED, Network, Relation, read_network
@@ -108,6 +109,12 @@ def test_the_shipped_network_is_what_analyze_finds(tmp_path, engines, monkeypatc
     line = network.contracts["starter-cover-slide"].needs[0].lines[0]
     code = STARTERS.get("starter-cover-slide").text("code/skill.py").split("\n")
     assert "+mj-lt" in code[line - 1]  # the theme's heading font
+
+
+def test_only_a_path_parameter_makes_a_skill_need_a_file(wiki):
+    parameters = 'title: str = "The path ahead", kind: str = "path", logo: Path | None = None'
+    needs = contract(put(wiki, "sign", skill("pass", parameters))).needs
+    assert [one.what for one in needs] == ["a file, `logo`"]
 
 
 def test_composition_is_confirmed_by_running_within_a_budget(wiki, engines):

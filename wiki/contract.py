@@ -4,6 +4,7 @@ import ast
 import builtins
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -51,6 +52,11 @@ def parameter_schema(code: str | bytes) -> dict[str, Any]:
         schema = _schema(argument.annotation, name)
         properties[name] = {**schema, "default": _default(default, name, schema)}
     return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def takes_file(schema: Mapping[str, Any]) -> bool:
+    """Whether a parameter is a `Path`, or may be one."""
+    return any(one.get("format") == "path" for one in (schema, *schema.get("anyOf", [])))
 
 
 def imported_packages(tree: ast.Module) -> set[str]:

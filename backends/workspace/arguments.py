@@ -14,6 +14,7 @@ from ...runtime.errors import UsageError
 from ...runtime.expansion import check_expansion
 from ...runtime.files import path_text, user_path
 from ...runtime.settings import MB, Settings
+from ...wiki.contract import takes_file
 from .tables import TABLES, read_table
 
 
@@ -69,7 +70,7 @@ def check_arguments(
         if is_rgba and isinstance(value, list) and len(value) == 3:
             value = [*value, 1.0]
         _validate(name, value, schema)
-        if _option(schema, "format", "path") and isinstance(value, str):
+        if takes_file(schema) and isinstance(value, str):
             if value != schema["default"]:
                 checked.values[name] = stored = f"given/{name}/{Path(value).name}"
                 checked.files[f"code/{stored}"] = reach.read(value, settings)

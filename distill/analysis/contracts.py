@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...backends.domain import Sharing
 from ...backends.registry import domain_names, load_backend
+from ...wiki.contract import takes_file
 from ...wiki.network import SUBJECT, THEME, Contract, Relation, Term
 from ...wiki.skill import CODE, PROVEN, Skill
 
@@ -33,7 +34,7 @@ def contract(skill: Skill) -> Contract:
     elif sharing and (reading := lines(sharing.reads)):
         found.needs.append(Term(what=THEME, lines=reading))
     for name, schema in meta.parameters["properties"].items():
-        if name == "target" or "path" in str(schema):
+        if name == "target" or takes_file(schema):
             found.needs.append(
                 Term(
                     what=SUBJECT if name == "target" else f"a file, `{name}`",
